@@ -1,0 +1,1 @@
+"""From passages of text to a vocabulary and an array of integers."""

@@ -1,0 +1,75 @@
+"""A text as a vocabulary and an array of integers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.arrays import Int32s, Int64s
+from lexloom.corpus.account import Account
+from lexloom.corpus.encoder import END_ID
+from lexloom.errors import InputError
+
+SENTENCE_END = -1
+_DROPPED = -2
+
+
+@dataclass(frozen=True)
+class Corpus:
+    words: list[str]
+    """The vocabulary, by falling count and then by first appearance."""
+    counts: Int64s
+    tokens: Int32s
+    """Indices into `words`, with one SENTENCE_END after each sentence."""
+    longest_sentence: int
+    account: Account
+
+
+def build_corpus(
+    words: list[str], pieces: list[Int32s], min_count: int, max_words: int | None
+) -> Corpus:
+    """Choose the vocabulary and renumber the pieces that an `Encoder` made, using them up."""
+    counts = np.zeros(len(words) + 1, np.int64)
+    for piece in pieces:
+        found = np.bincount(piece)
+        counts[: len(found)] += found
+    counts = counts[END_ID + 1 :]
+    frequent = np.flatnonzero(counts >= min_count)
+    if not words:
+        raise InputError("The corpus holds no words.")
+    if not len(frequent):
+        raise InputError(
+            f"No word occurs {min_count} times: the highest count is {counts.max()}, "
+            "so lower the option 'min_count' or give more text."
+        )
+    kept = frequent[np.argsort(-counts[frequent], kind="stable")][:max_words]
+    new_ids = np.full(len(words) + 1, _DROPPED, np.int32)
+    new_ids[END_ID], new_ids[kept + 1] = SENTENCE_END, np.arange(len(kept))
+    tokens, sentence_ends = _renumber(pieces, new_ids)
+    account = Account(
+        tokens=int(counts.sum()),
+        words=len(words),
+        rare_tokens=int(counts.sum() - counts[frequent].sum()),
+        rare_words=len(words) - len(frequent),
+        surplus_tokens=int(counts[frequent].sum() - counts[kept].sum()),
+        surplus_words=len(frequent) - len(kept),
+        sentences=len(sentence_ends),
+    )
+    longest = int(np.diff(sentence_ends, prepend=-1).max()) - 1
+    return Corpus([words[i] for i in kept.tolist()], counts[kept], tokens, longest, account)
+
+
+def _renumber(pieces: list[Int32s], new_ids: Int32s) -> tuple[Int32s, Int64s]:
+    """Join the pieces, without dropped words and empty sentences, and find the sentences' ends."""
+    tokens, size, ends = np.empty(sum(map(len, pieces)), np.int32), 0, []
+    while pieces:
+        piece = new_ids.take(pieces.pop(0))
+        piece = piece[piece != _DROPPED]
+        marks = np.flatnonzero(piece == SENTENCE_END)
+        is_open = size > 0 and tokens[size - 1] != SENTENCE_END
+        empty = np.diff(marks, prepend=-2 if is_open else -1) == 1
+        if empty.any():
+            piece = np.delete(piece, marks[empty])
+        ends.append(size + (marks - np.cumsum(empty))[~empty])
+        tokens[size : size + len(piece)] = piece
+        size += len(piece)
+    return tokens[:size], np.concatenate(ends)

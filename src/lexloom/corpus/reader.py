@@ -1,0 +1,83 @@
+"""One pass over the passages of a source, which ends in a `Corpus`."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, groupby
+from typing import Any
+
+import numpy as np
+
+from lexloom.arrays import Int32s
+from lexloom.corpus.corpus import Corpus, build_corpus
+from lexloom.corpus.encoder import END, Encoder
+from lexloom.errors import InputError
+from lexloom.text.sentences import sentence_lines
+from lexloom.text.types import Passage, Tokenizer
+from lexloom.text.words import split_words
+
+_BATCH_SIZE = 1 << 18
+
+# Text with a sentence on each line, or tokens with END after each sentence.
+Batch = str | list[object]
+
+
+def read_corpus(
+    passages: Iterable[Passage],
+    tokenizer: Tokenizer = "words",
+    *,
+    min_count: int = 1,
+    max_words: int | None = None,
+    workers: int = 1,
+    on_tokens: Callable[[int], None] = lambda _: None,
+) -> Corpus:
+    """Read the passages once. `on_tokens` hears how many more tokens have been read."""
+    encoder = Encoder(split_words if tokenizer == "words" else str.split)
+
+    def encode(batch: Batch) -> Int32s:
+        ids = encoder.encode_lines(batch) if isinstance(batch, str) else encoder.encode_tokens(batch)
+        on_tokens(int(np.count_nonzero(ids)))
+        return ids
+
+    batches = _gather(_prepare(passage, tokenizer) for passage in passages)
+    pieces = list(_map_behind(encode, batches) if workers > 1 else map(encode, batches))
+    return build_corpus(encoder.words(), pieces, min_count, max_words)
+
+
+def _map_behind(encode: Callable[[Batch], Int32s], batches: Iterable[Batch]) -> Iterator[Int32s]:
+    """Encode on a second thread, while this one, which may own the source, reads on."""
+    with ThreadPoolExecutor(1) as helper:
+        waiting: deque[Future[Int32s]] = deque()
+        for batch in batches:
+            waiting.append(helper.submit(encode, batch))
+            if len(waiting) > 2:
+                yield waiting.popleft().result()
+        yield from map(Future.result, waiting)
+
+
+def _prepare(passage: Passage, tokenizer: Tokenizer) -> Batch:
+    if isinstance(passage, list):
+        return [*passage, END]
+    if not callable(tokenizer):
+        return sentence_lines(passage) if tokenizer == "words" else passage
+    tokens: list[object] = []
+    for line in passage.split("\n"):
+        found = tokenizer(line) if line else []
+        if isinstance(found, str) or not isinstance(found, Iterable):
+            raise InputError(f"The tokenizer must return a list of tokens, not {found!r:.40}.")
+        tokens += [*found, END]
+    return tokens[:-1]  # what follows the last newline is unfinished
+
+
+def _gather(parts: Iterable[Batch]) -> Iterator[Batch]:
+    """Join small parts of one kind, so that many share the cost of a call."""
+    for kind, run in groupby(parts, type):
+        while True:
+            held, size = list[Any](), 0
+            for part in run:
+                held.append(part)
+                if (size := size + len(part)) >= _BATCH_SIZE:
+                    break
+            if not held:
+                break
+            yield "".join(held) if kind is str else list(chain.from_iterable(held))

@@ -1,0 +1,29 @@
+"""The exponential and the logistic loss on vectors, good to about one part in ten thousand."""
+
+from lexloom.kernels.jit import inlined
+from lexloom.kernels.simd import Vector, if_less, shift_to_exponent, splat
+
+_LOG2_E = 1.442695
+# Adding 1.5 * 2**23 rounds a float32 to a whole number in its lowest bits; 127 is the exponent's bias.
+_ROUNDER = 1.5 * 2**23 + 127
+
+
+@inlined
+def decay(x: Vector) -> Vector:
+    """e to the power -x, for x >= 0. It levels off at x = 30, well clear of slow subnormal numbers."""
+    power = if_less(x, splat(30.0), x, splat(30.0)) * splat(-_LOG2_E)
+    rounded = power + splat(_ROUNDER)
+    rest = power - (rounded - splat(_ROUNDER))
+    high, low = splat(0.05517) * rest + splat(0.24261), splat(0.69326) * rest + splat(0.99993)
+    return shift_to_exponent(rounded) * (high * (rest * rest) + low)
+
+
+@inlined
+def error_and_loss(margin: Vector) -> tuple[Vector, Vector]:
+    """sigmoid(-margin) and -ln sigmoid(margin). A margin is a score, negated for a noise word."""
+    zero, one = splat(0.0), splat(1.0)
+    tail = decay(abs(margin))
+    log_ratio = splat(0.28947) + tail * (splat(-0.13606) + tail * splat(0.03216))
+    log_ratio = splat(0.99949) + tail * (splat(-0.49191) + tail * log_ratio)  # ln(1 + tail) / tail
+    error = if_less(margin, zero, one, tail) / (one + tail)
+    return error, tail * log_ratio - if_less(margin, zero, margin, zero)

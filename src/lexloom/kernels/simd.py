@@ -1,0 +1,236 @@
+"""A Numba type for eight floats at once, which LLVM maps to AVX, SSE or NEON registers.
+
+Inside a kernel a `Vector` takes `+ - * /` with another one, `abs` and unary minus. A `Row` is
+memory seen as vectors: `row[j]` loads or stores floats 8j to 8j + 7. Only portable LLVM
+instructions are emitted, and no alignment is assumed.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 8
+
+_FLOAT, _INT = ir.FloatType(), ir.IntType(32)
+_FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
+# Lets a product and a sum fuse where the processor can, and changes nothing else.
+_FUSE = ["contract"]
+
+# For annotations in kernels: Python never holds such values, so a type checker knows nothing of them.
+Vector: TypeAlias = Any
+Row: TypeAlias = Any
+Pointer: TypeAlias = Any
+
+Typed = tuple[Any, Callable[..., Any]]
+
+
+class _Opaque(types.Type):
+    """A Numba type that stands for one LLVM type."""
+
+
+_VECTOR, _ROW = _Opaque("Vector"), _Opaque("Row")
+
+
+@register_model(_Opaque)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Opaque) -> None:
+        super().__init__(manager, kind, _FLOATS if kind == _VECTOR else _FLOATS.as_pointer())
+
+
+def _lower(function: Any, signature: Any, emit: Callable[..., Any]) -> None:
+    """Teach Numba one signature of a Python operator, at less compile time than `overload`."""
+
+    def result_type(*given: Any) -> Any:
+        plain = tuple(types.intp if isinstance(kind, types.Integer) else kind for kind in given)
+        return signature if plain == signature.args else None
+
+    typers = {
+        1: lambda a: result_type(a),
+        2: lambda a, b: result_type(a, b),
+        3: lambda a, b, c: result_type(a, b, c),
+    }
+    type_callable(function)(lambda _: typers[len(signature.args)])
+    lower_builtin(function, *signature.args)(_emitting(signature, emit)[1])
+
+
+def _emitting(signature: Any, emit: Callable[..., Any]) -> Typed:
+    return signature, lambda _context, builder, _signature, values: emit(builder, *values)
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+def _shuffle(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(a, b, _INTS(lanes))
+
+
+def _broadcast(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_FLOATS(ir.Undefined), number, _INT(0))
+    return _shuffle(builder, first, first, [0] * LANES)
+
+
+def _load(builder: Any, row: Any, index: Any) -> Any:
+    return builder.load(builder.gep(row, [index]), align=4)
+
+
+def _store(builder: Any, row: Any, index: Any, vector: Any) -> None:
+    builder.store(vector, builder.gep(row, [index]), align=4)
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    return lambda builder, *vectors: getattr(builder, name)(*vectors, flags=_FUSE)
+
+
+for _name, _operators in {
+    "fadd": (operator.add, operator.iadd),
+    "fsub": (operator.sub,),
+    "fmul": (operator.mul, operator.imul),
+    "fdiv": (operator.truediv,),
+}.items():
+    for _operator in _operators:
+        _lower(_operator, _VECTOR(_VECTOR, _VECTOR), _arithmetic(_name))
+_lower(operator.neg, _VECTOR(_VECTOR), _arithmetic("fneg"))
+_lower(abs, _VECTOR(_VECTOR), lambda builder, a: _call(builder, "llvm.fabs.v8f32", _FLOATS, a))
+_lower(operator.getitem, _VECTOR(_ROW, types.intp), _load)
+_lower(operator.setitem, types.none(_ROW, types.intp, _VECTOR), _store)
+_lower(operator.add, _ROW(_ROW, types.intp), lambda builder, row, step: builder.gep(row, [step]))
+
+
+@intrinsic
+def unchecked(_typing: Any, array: Any) -> Typed:
+    """A contiguous array as a bare pointer, whose indexing does not test for negative numbers."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), emit
+
+
+@intrinsic
+def as_row(_typing: Any, floats: Any) -> Typed:
+    """A pointer to float32 or to vectors, as a `Row`. `row + n` lies n vectors further on."""
+    return _emitting(_ROW(floats), lambda builder, at: builder.bitcast(at, _FLOATS.as_pointer()))
+
+
+@intrinsic(prefer_literal=True)
+def locals_like(_typing: Any, example: Any, count: Any) -> Typed:
+    """`count` unset variables to index. They live in registers once their loops unroll."""
+    kind = types.unliteral(example)
+
+    def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(kind), count.literal_value)
+
+    return types.CPointer(kind)(example, count), emit
+
+
+@intrinsic
+def splat(_typing: Any, number: Any) -> Typed:
+    """A number in every lane."""
+    return _emitting(_VECTOR(types.float32), _broadcast)
+
+
+@intrinsic
+def lane_numbers(_typing: Any) -> Typed:
+    """The vector 0, 1, ... 7."""
+    return _emitting(_VECTOR(), lambda _: _FLOATS([float(n) for n in range(LANES)]))
+
+
+@intrinsic
+def splat_from(_typing: Any, row: Any, index: Any) -> Typed:
+    """One float of a row, in every lane."""
+
+    def emit(builder: Any, vectors: Any, at: Any) -> Any:
+        floats = builder.bitcast(vectors, _FLOAT.as_pointer())
+        return _broadcast(builder, builder.load(builder.gep(floats, [at])))
+
+    return _emitting(_VECTOR(_ROW, types.intp), emit)
+
+
+@intrinsic
+def total(_typing: Any, vector: Any) -> Typed:
+    """The sum of a vector's lanes."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        for distance in (4, 2, 1):
+            partners = _shuffle(builder, value, value, [k ^ distance for k in range(LANES)])
+            value = builder.fadd(value, partners)
+        return builder.extract_element(value, _INT(0))
+
+    return _emitting(types.float32(_VECTOR), emit)
+
+
+@intrinsic
+def if_less(_typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Typed:
+    """Lane by lane, `then if a < b else otherwise`."""
+
+    def emit(builder: Any, left: Any, right: Any, *choices: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", left, right), *choices)
+
+    return _emitting(_VECTOR(_VECTOR, _VECTOR, _VECTOR, _VECTOR), emit)
+
+
+@intrinsic
+def shift_to_exponent(_typing: Any, vector: Any) -> Typed:
+    """Move each lane's lowest bits into its exponent field, which raises two to their power."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        return builder.bitcast(builder.shl(builder.bitcast(value, _INTS), _INTS([23] * LANES)), _FLOATS)
+
+    return _emitting(_VECTOR(_VECTOR), emit)
+
+
+@intrinsic(prefer_literal=True)
+def totals(_typing: Any, vectors: Any, count: Any) -> Typed:
+    """A vector whose lane k is the sum of `vectors[k]`, for k < count, and zero beyond."""
+
+    def emit(builder: Any, pointer: Any, _count: Any) -> Any:
+        level = [builder.load(builder.gep(pointer, [_INT(k)])) for k in range(count.literal_value)]
+        level += [_FLOATS(None)] * (LANES - len(level))
+        # Each pass halves the vectors. Only the last crosses 128-bit halves, which is slow on x86.
+        for left, right in (
+            ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]),
+            ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]),
+            ([0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]),
+        ):
+            level = [
+                builder.fadd(_shuffle(builder, a, b, left), _shuffle(builder, a, b, right))
+                for a, b in zip(level[::2], level[1::2], strict=True)
+            ]
+        return level[0]
+
+    return _emitting(_VECTOR(vectors, count), emit)
+
+
+@intrinsic
+def prefetch(_typing: Any, row: Any) -> Typed:
+    """Start fetching the cache line at `row`. Any address is safe."""
+
+    def emit(builder: Any, address: Any) -> None:
+        for_reading, keep_close, data = _INT(0), _INT(3), _INT(1)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, data)
+
+    return _emitting(types.none(_ROW), emit)
+
+
+@intrinsic
+def load_int64(_typing: Any, bytes_: Any, offset: Any) -> Typed:
+    """Eight bytes from any offset, as one number in the processor's byte order."""
+
+    def emit(builder: Any, base: Any, at: Any) -> Any:
+        address = builder.bitcast(builder.gep(base, [at]), ir.IntType(64).as_pointer())
+        return builder.load(address, align=1)
+
+    return _emitting(types.int64(bytes_, types.intp), emit)
+
+
+@intrinsic
+def trailing_zeros(_typing: Any, number: Any) -> Typed:
+    """How many bits lie under the lowest one that is set."""
+    return _emitting(types.int64(types.int64), lambda builder, n: builder.cttz(n, cgutils.false_bit))

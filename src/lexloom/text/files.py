@@ -1,0 +1,118 @@
+"""Finding text files and reading them in blocks, whatever their compression and encoding."""
+
+import codecs
+import io
+import json
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from pathlib import Path
+
+import chardet
+from xopen import xopen
+
+from lexloom.errors import InputError, InputWarning
+
+STDIN = Path("-")
+BLOCK_BYTES = 1 << 21
+
+
+class NotTextError(InputError):
+    """A file holds something other than text."""
+
+
+def find_files(folder: Path) -> list[Path]:
+    """A folder's files at any depth, in a fixed order, without hidden ones."""
+
+    def warn(error: OSError) -> None:
+        warnings.warn(f"Skipped {error.filename}: {error.strerror}.", InputWarning, stacklevel=1)
+
+    found = []
+    for parent, folders, names in os.walk(folder, onerror=warn):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    # Opening a named pipe would wait for ever; a broken link is kept, to be reported.
+    return sorted(path for path in found if path.is_file() or not path.exists())
+
+
+def read_texts(path: Path, encoding: str | None, column: str) -> Iterator[str]:
+    """The text of a file in pieces. Each ends in a newline, or in a space if its line goes on."""
+    blocks = _decode(path, encoding)
+    if {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes[-2:]}:
+        return _read_records(path, _cut(blocks, ["\n"]), column)
+    return _cut(blocks, ["\n\n", "\n", " "])
+
+
+def _read_bytes(path: Path) -> Iterator[bytes]:
+    with xopen(str(path), "rb", threads=0) as stream:
+        try:
+            while block := stream.read(BLOCK_BYTES):
+                yield block
+        # Each decompressor has exceptions of its own, with no common base.
+        except Exception as error:
+            raise InputError(f"{path} is damaged or cut short: {error}.") from error
+
+
+def _decode(path: Path, encoding: str | None) -> Iterator[str]:
+    blocks = _read_bytes(path)
+    head = next(blocks, b"")
+    if encoding is None:
+        # Short of the block's end, so that a character cut in two there is forgiven.
+        guess = chardet.detect(head, max_bytes=BLOCK_BYTES - 1, compat_names=False)
+        if guess["encoding"] is None:
+            raise NotTextError(f"{path} is not a text file: it looks like {guess['mime_type']}.")
+        encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    unreadable = 0
+    for block in chain([head], blocks, [None]):
+        text = decoder.decode(block or b"", final=block is None)
+        unreadable += text.count("\N{REPLACEMENT CHARACTER}")
+        yield text
+    if unreadable:
+        warnings.warn(
+            f"{path} was read as {encoding} and has {unreadable:,} unreadable characters; "
+            "if that is the wrong encoding, set the option 'encoding'.",
+            InputWarning,
+            stacklevel=1,
+        )
+
+
+def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
+    """Cut blocks anew so that each ends in the best separator to be had."""
+    held: list[str] = []
+    for block, following in pairwise(chain(filter(None, blocks), [""])):
+        separator = next((mark for mark in separators if mark in block), None)
+        if separator is None or not following:
+            held.append(block)
+            continue
+        head, _, tail = block.rpartition(separator)
+        yield "".join([*held, head, separator])
+        held = [tail]
+    if held:
+        yield "".join([*held, "\n"])
+
+
+def _read_records(path: Path, blocks: Iterable[str], column: str) -> Iterator[str]:
+    lines = (line for block in blocks for line in block.split("\n")[:-1])
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"Line {number} of {path} is not JSON: {error}.") from error
+        fields = record if isinstance(record, dict) else {column: record}
+        if column not in fields:
+            raise InputError(
+                f"Line {number} of {path} has no field {column!r}; "
+                f"set the option 'column' to one of {list(fields)}."
+            )
+        if not isinstance(text := fields[column], str | None):
+            raise InputError(f"Line {number} of {path} holds {text!r:.40} where text should be.")
+        yield as_passage(text or "")
+
+
+def as_passage(text: str) -> str:
+    """A whole text in the form that `read_texts` gives: plain newlines, and one at the end."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") + "\n"

@@ -1,0 +1,71 @@
+"""Where sentences end: at the splitter's boundaries, and at line breaks that are not mere wrapping."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+from sentencex import segment
+
+# The splitter pairs quotation marks, so a stray one hides every boundary up to the next. Giving
+# it this much at a time bounds the harm.
+_SPAN = 4000
+_SAMPLE = 50_000
+_WRAP_WIDTHS = range(20, 200)
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*[ \t]*(?=\s|$)")
+
+
+def sentence_lines(text: str) -> str:
+    """The text with one sentence on each line."""
+    return "\n".join(
+        sentence
+        for line in unwrap(text).split("\n")
+        for sentence in (segment("en", line) or [""] if len(line) <= _SPAN else _split_long(line))
+    )
+
+
+def _split_long(line: str) -> Iterator[str]:
+    start = searched = 0
+    while searched < len(line):
+        stop = searched + _SPAN
+        sentences = segment("en", line[searched:stop])
+        # The last sentence may go on past the span, so the next span begins with it.
+        for sentence in sentences[:-1]:
+            searched += len(sentence)
+            yield line[start:searched]
+            start = searched
+        if stop >= len(line):
+            break
+        if len(sentences) < 2:
+            searched = stop - _SPAN // 10
+    yield line[start:]
+
+
+def unwrap(text: str) -> str:
+    """Turn the line breaks of hard-wrapped prose into spaces. Every offset stays as it is."""
+    width = _wrap_width(text[:_SAMPLE]) if "\n" in text[:-1] else None
+    if width is None:
+        return text
+    # A short line, such as a heading, was ended on purpose unless the next begins in lower case.
+    after_full_line = rf"(?<=[^\n]{{{width * 3 // 5}}}\n)(?=[ \t]*\S)"
+    before_lower_case = r"(?<=\S[ \t]*\n)(?=[ \t]*\p{Ll})"
+    return regex.sub(rf"\n(?:{after_full_line}|{before_lower_case})", " ", text)
+
+
+def _wrap_width(text: str) -> int | None:
+    """The width that the text is wrapped to, or None if its lines are paragraphs or records.
+
+    Wrapped prose has full stops, but most of its lines end without one, at about the same width.
+    """
+    lines = [line.rstrip() for line in text.split("\n")]
+    continued = [(line, following) for line, following in pairwise(lines) if line and following]
+    if not continued:
+        return None
+    width = sorted(len(line) for line, _ in continued)[len(continued) * 9 // 10]
+    if width not in _WRAP_WIDTHS or len(_SENTENCE_END.findall(text)) * 20 < len(continued):
+        return None
+    wrapped = sum(
+        len(line) + 1 + len(following.split(None, 1)[0]) > 0.85 * width
+        and not _SENTENCE_END.search(line[-4:])
+        for line, following in continued
+    )
+    return width if 2 * wrapped >= len(continued) else None

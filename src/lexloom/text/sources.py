@@ -1,0 +1,47 @@
+"""Everything that may be given as a corpus, as one stream of passages."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from lexloom.errors import InputError, InputWarning
+from lexloom.text.files import STDIN, NotTextError, as_passage, find_files, read_texts
+from lexloom.text.types import Passage, Source
+
+
+def read_passages(source: Source, encoding: str | None = None, column: str = "text") -> Iterator[Passage]:
+    """Read a source once, in order. A bare string is a path; a string in an iterable is text."""
+    items = [Path(source)] if isinstance(source, str | os.PathLike) else source
+    if not isinstance(items, Iterable):
+        raise InputError(f"A corpus is a path or an iterable of texts, not {source!r:.40}.")
+    for number, item in enumerate(items):
+        if isinstance(item, list):
+            yield item
+        elif isinstance(item, str):
+            yield as_passage(item)
+        elif isinstance(item, os.PathLike):
+            yield from _read_path(Path(item).expanduser(), encoding, column)
+        elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray | dict):
+            yield list(item)
+        else:
+            raise InputError(
+                f"Item {number} of the corpus is {item!r:.40}, "
+                "but it must be a text, a list of tokens or a Path."
+            )
+
+
+def _read_path(path: Path, encoding: str | None, column: str) -> Iterator[str]:
+    if path != STDIN and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on long text
+        hint = "; to train on a text itself, put it in a list" if " " in path.name else ""
+        raise FileNotFoundError(f"There is no file or folder {str(path)!r:.200}{hint}.")
+    if path == STDIN or not path.is_dir():
+        yield from read_texts(path, encoding, column)
+        return
+    for file in find_files(path):
+        try:
+            yield from read_texts(file, encoding, column)
+        except NotTextError as error:
+            warnings.warn(f"Skipped a file: {error}", InputWarning, stacklevel=1)
+        except OSError as error:
+            warnings.warn(f"Skipped {file}: {error.strerror}.", InputWarning, stacklevel=1)

@@ -1,0 +1,11 @@
+"""The forms in which text enters the package."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeAlias
+
+Source: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str]]
+# Text that ends in a newline (or in a space, if its line goes on), or one sentence's tokens.
+Passage: TypeAlias = str | list[str]
+TokenizerName: TypeAlias = Literal["words", "whitespace"]
+Tokenizer: TypeAlias = TokenizerName | Callable[[str], Iterable[str]]

@@ -1,0 +1,37 @@
+"""The word tokeniser. No word holds a space, so a text may be tokenised a chunk at a time."""
+
+import unicodedata
+
+import regex
+from icu4py.breakers import WordBreaker
+
+_WORD = regex.compile(
+    r"""
+    (?: \p{L} (?: \. \p{L} (?! [\p{L}\p{M}\p{N}] ) )+   # e.g, u.s.a
+      | [\p{L}\p{N}] [\p{L}\p{M}\p{N}]*
+        (?: (?: ['’_\u00ad\u200c\u200d]+                # don't, a_b, soft hyphens and joiners
+              | (?<=\d) [.,] (?=\d)                     # 3.5, 1,000
+              | (?<=\p{L}) - (?=\d)                     # covid-19
+            ) [\p{L}\p{N}] [\p{L}\p{M}\p{N}]*
+        )*
+    )
+    """,
+    regex.VERBOSE,
+)
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+
+
+def split_words(text: str) -> list[str]:
+    """The lower-cased words of a text, without punctuation."""
+    if text.isascii():
+        return [text.lower()] if text.isalnum() else _WORD.findall(text.lower())
+    # Words are found before they are normalised, or the letters of "™" would join the last word.
+    words = unicodedata.normalize("NFKC", " ".join(_WORD.findall(text)))
+    words = words.lower().replace("’", "'").replace("\N{SOFT HYPHEN}", "")
+    return [piece for word in words.split() for piece in _split_unspaced(word)]
+
+
+def _split_unspaced(word: str) -> list[str]:
+    if not _UNSPACED.search(word):
+        return [word]
+    return [piece for piece in WordBreaker(word, "") if _WORD.match(piece)]

@@ -1,0 +1,1 @@
+"""Word vectors: training, querying and storing them."""

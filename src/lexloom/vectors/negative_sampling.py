@@ -1,0 +1,114 @@
+"""The state of skip-gram or CBOW in training, and a worker's part of a round."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from lexloom.arrays import Bytes, Float64s, Int64s, aligned_zeros
+from lexloom.corpus.corpus import Corpus
+from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
+from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to_threshold
+from lexloom.kernels.simd import LANES
+from lexloom.vectors.options import Method, Options
+from lexloom.vectors.replicas import Replicas
+from lexloom.vectors.schedule import Round, Schedule
+
+_PROBES = 512
+
+
+def keep_probabilities(counts: Int64s, sample: float) -> Float64s:
+    """How likely subsampling is to keep a token of each word. From 1 up, `sample` is a count."""
+    if sample == 0:
+        return np.ones(len(counts))
+    ratio = (sample if sample >= 1 else sample * counts.sum()) / counts
+    return np.asarray(np.minimum(np.sqrt(ratio) + ratio, 1.0))
+
+
+class NegativeSampling:
+    """Two tables, padded with zeros to whole vectors, and the means to train them."""
+
+    def __init__(self, corpus: Corpus, method: Method, options: Options, schedule: Schedule) -> None:
+        self._corpus, self._options, self._schedule = corpus, options, schedule
+        self._is_cbow = method == "cbow"
+        size, negative = options["vector_size"], options["negative"]
+        slices = math.ceil(size / LANES)
+        self._trainer = (cbow_trainer if self._is_cbow else skipgram_trainer)(slices)
+        self.untrained_loss = (1 + negative) * math.log(2)
+
+        random = np.random.default_rng(options["seed"])
+        self.inputs, self.outputs = (aligned_zeros(len(corpus.words), slices * LANES) for _ in "io")
+        # Output rows start as noise, not as word2vec's zeros, which input rows learn nothing from.
+        for table, reach in ((self.inputs, 1 / size), (self.outputs, 2 / math.sqrt(size))):
+            random.random(dtype=np.float32, out=table)
+            table -= 0.5
+            table *= 2 * reach
+            table[:, size:] = 0
+
+        keep = keep_probabilities(corpus.counts, options["sample"])
+        self._keep = to_threshold(keep)
+        word_shares = _shares(keep * corpus.counts)
+        noise_shares = _shares(corpus.counts.astype(np.float64) ** options["ns_exponent"])
+        self._noise = alias_table(noise_shares)
+
+        # A block takes context from up to a window's length beyond each of its edges.
+        overhang = min(options["window"], corpus.longest_sentence)
+        self._capacity = schedule.most_blocks * (schedule.block_size + 2 * overhang) + 1
+        self._replicas = None
+        if schedule.workers > 1:
+            most_outputs = 2 * self._capacity + NOISE_STRIDE * negative
+            self._replicas = (
+                Replicas(self.inputs, schedule.workers, self._capacity),
+                Replicas(self.outputs, schedule.workers, most_outputs),
+            )
+        # Typical rows of either table, from which the merge judges the other's curvature.
+        output_shares = _shares(word_shares + negative * noise_shares)
+        self._output_probes = random.choice(len(keep), _PROBES, p=output_shares)
+        self._input_probes = random.choice(len(keep), (2 if self._is_cbow else 1, _PROBES), p=word_shares)
+        self._examples_per_word = [1.0] * schedule.workers
+
+    def work(self, round_: Round, cancelled: Bytes, worker: int) -> tuple[float, int, int]:
+        """Train a worker's blocks. Return the summed loss, and the numbers of examples and words."""
+        options, negative = self._options, self._options["negative"]
+        windows = np.empty((3, self._capacity), np.int32)
+        size = sample_windows(
+            self._corpus.tokens,
+            round_.block_starts[worker],
+            self._schedule.block_size,
+            self._keep,
+            options["window"],
+            options["shrink_windows"],
+            round_.seed,
+            windows,
+        )
+        words, firsts, lasts = (row[:size] for row in windows)
+        windows_per_step = 2 if self._is_cbow else 1
+        noise = np.empty(math.ceil(size / windows_per_step) + NOISE_STRIDE * negative, np.int32)
+        draw_noise(self._noise, round_.noise_seeds[worker], noise)
+
+        inputs, outputs, centres = self.inputs, self.outputs, words
+        if self._replicas:
+            inputs, (words,) = self._replicas[0].check_out(worker, (words, 1))
+            outputs, (centres, noise) = self._replicas[1].check_out(
+                worker, (centres, 1), (noise, negative * windows_per_step)
+            )
+        loss, examples = self._trainer(
+            inputs, outputs, words, centres, firsts, lasts, noise, negative, round_.rate, cancelled
+        )
+        self._examples_per_word[worker] = examples / max(size, 1)
+        return loss, examples, int(np.count_nonzero(firsts != lasts))
+
+    def merges(self, round_: Round) -> list[Callable[[], None]]:
+        """The tasks that end a round. A single worker trains the tables themselves and has none."""
+        if not self._replicas:
+            return []
+        rate = round_.rate * float(np.mean(self._examples_per_word))
+        products = 1 + self._options["negative"]
+        return [
+            *self._replicas[0].merges(self.outputs[self._output_probes], rate * products),
+            *self._replicas[1].merges(self.inputs[self._input_probes].mean(axis=0), rate),
+        ]
+
+
+def _shares(weights: Float64s) -> Float64s:
+    return np.asarray(weights / weights.sum())

@@ -1,0 +1,65 @@
+"""The order of training: shuffled blocks of the corpus, dealt out to the workers in rounds."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.arrays import Int64s
+
+# In tokens for one worker. Rounds start short, while the tables change fastest, and their longest
+# bounds a worker's memory.
+_FIRST_ROUND, _LONGEST_ROUND = 2_000, 1_000_000
+_GROWTH = 1.4
+# With less text than this each, more workers only add merges.
+_LEAST_SHARE = 10_000
+
+
+@dataclass(frozen=True)
+class Round:
+    """What the workers train between two merges."""
+
+    block_starts: list[Int64s]
+    """Positions in the corpus, for each worker."""
+    share: float
+    """Of one epoch."""
+    rate: float
+    seed: int
+    """For subsampling and window widths. It is the same throughout an epoch."""
+    noise_seeds: list[int]
+
+
+class Schedule:
+    """Splits the epochs into rounds. The same arguments always give the same rounds."""
+
+    def __init__(self, length: int, epochs: int, workers: int, alpha: float, seed: int) -> None:
+        self.workers = max(1, min(workers, length // _LEAST_SHARE))
+        self.block_size = min(max(length // 512, 16), 1024)
+        self._length, self._epochs, self._alpha, self._seed = length, epochs, alpha, seed
+        # The more workers, the more each one misses of what the others learn in a round.
+        rounds = 30 * max(1, math.log2(self.workers))
+        longest = min(max(length * epochs / rounds / self.workers, _FIRST_ROUND), _LONGEST_ROUND)
+        self.most_blocks = math.ceil(min(longest, length / self.workers) / self.block_size)
+
+    def rounds(self, epoch: int) -> Iterator[Round]:
+        """The rounds of one epoch, counted from 0, which cover each block once."""
+        random = np.random.default_rng([self._seed, epoch])
+        starts = random.permutation(np.arange(0, self._length, self.block_size))
+        seed = int(random.integers(2**62))
+        done = 0
+        while done < len(starts):
+            trained = (epoch * len(starts) + done) * self.block_size / self.workers
+            blocks = math.ceil((_FIRST_ROUND + (_GROWTH - 1) * trained) / self.block_size)
+            left = len(starts) - done
+            # Spread over what is left, so that the epoch does not end on a scrap of a round.
+            size = math.ceil(left / math.ceil(left / (min(blocks, self.most_blocks) * self.workers)))
+            progress = (epoch + (done + size / 2) / len(starts)) / self._epochs
+            yield Round(
+                block_starts=[starts[done + w : done + size : self.workers].copy() for w in range(self.workers)],
+                share=size / len(starts),
+                rate=self._alpha * (1 - progress),
+                seed=seed,
+                noise_seeds=random.integers(2**62, size=self.workers).tolist(),
+            )
+            done += size
