@@ -8,9 +8,7 @@ from lexloom.arrays import Int32s, Int64s
 from lexloom.corpus.account import Account
 from lexloom.corpus.encoder import END_ID
 from lexloom.errors import InputError
-
-SENTENCE_END = -1
-_DROPPED = -2
+from lexloom.kernels.interning import DROPPED, SENTENCE_END, renumber
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def build_corpus(
             "so lower the option 'min_count' or give more text."
         )
     kept = frequent[np.argsort(-counts[frequent], kind="stable")][:max_words]
-    new_ids = np.full(len(words) + 1, _DROPPED, np.int32)
+    new_ids = np.full(len(words) + 1, DROPPED, np.int32)
     new_ids[END_ID], new_ids[kept + 1] = SENTENCE_END, np.arange(len(kept))
     tokens, sentence_ends = _renumber(pieces, new_ids)
     account = Account(
@@ -59,17 +57,8 @@ def build_corpus(
 
 
 def _renumber(pieces: list[Int32s], new_ids: Int32s) -> tuple[Int32s, Int64s]:
-    """Join the pieces, without dropped words and empty sentences, and find the sentences' ends."""
-    tokens, size, ends = np.empty(sum(map(len, pieces)), np.int32), 0, []
+    """Join the pieces under their new ids, and find where the sentences end."""
+    tokens, size = np.empty(sum(map(len, pieces)), np.int32), 0
     while pieces:
-        piece = new_ids.take(pieces.pop(0))
-        piece = piece[piece != _DROPPED]
-        marks = np.flatnonzero(piece == SENTENCE_END)
-        is_open = size > 0 and tokens[size - 1] != SENTENCE_END
-        empty = np.diff(marks, prepend=-2 if is_open else -1) == 1
-        if empty.any():
-            piece = np.delete(piece, marks[empty])
-        ends.append(size + (marks - np.cumsum(empty))[~empty])
-        tokens[size : size + len(piece)] = piece
-        size += len(piece)
-    return tokens[:size], np.concatenate(ends)
+        size = renumber(pieces.pop(0), new_ids, tokens, size)
+    return tokens[:size], np.flatnonzero(tokens[:size] == SENTENCE_END)

@@ -4,22 +4,23 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from lexloom.arrays import Int32s
+from lexloom.corpus.chunks import ChunkInterner, Chunks
 from lexloom.corpus.corpus import Corpus, build_corpus
 from lexloom.corpus.encoder import END, Encoder
 from lexloom.errors import InputError
 from lexloom.text.sentences import sentence_lines
 from lexloom.text.types import Passage, Tokenizer
-from lexloom.text.words import split_words
+from lexloom.text.words import simpler_bytes, split_words
 
 _BATCH_SIZE = 1 << 18
 
 # Text with a sentence on each line, or tokens with END after each sentence.
 Batch = str | list[object]
+Result = TypeVar("Result")
 
 
 def read_corpus(
@@ -32,24 +33,27 @@ def read_corpus(
     on_tokens: Callable[[int], None] = lambda _: None,
 ) -> Corpus:
     """Read the passages once. `on_tokens` hears how many more tokens have been read."""
-    encoder = Encoder(split_words if tokenizer == "words" else str.split)
+    raw = tokenizer == "words"
+    interner = ChunkInterner(simpler_bytes() if raw else None)
+    encoder = Encoder(split_words if raw else str.split)
 
-    def encode(batch: Batch) -> Int32s:
-        ids = encoder.encode_lines(batch) if isinstance(batch, str) else encoder.encode_tokens(batch)
-        on_tokens(int(np.count_nonzero(ids)))
-        return ids
+    def intern(batch: Batch) -> Chunks | list[object]:
+        return interner.intern(batch) if isinstance(batch, str) else batch
 
     batches = _gather(_prepare(passage, tokenizer) for passage in passages)
-    pieces = list(_map_behind(encode, batches) if workers > 1 else map(encode, batches))
+    pieces = []
+    for batch in (_map_behind if workers > 1 else map)(intern, batches):
+        pieces.append(encoder.encode_chunks(batch) if isinstance(batch, Chunks) else encoder.encode_tokens(batch))
+        on_tokens(int(np.count_nonzero(pieces[-1])))
     return build_corpus(encoder.words(), pieces, min_count, max_words)
 
 
-def _map_behind(encode: Callable[[Batch], Int32s], batches: Iterable[Batch]) -> Iterator[Int32s]:
-    """Encode on a second thread, while this one, which may own the source, reads on."""
+def _map_behind(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+    """Like `map`, on a second thread. This one reads on: some sources work on no other."""
     with ThreadPoolExecutor(1) as helper:
-        waiting: deque[Future[Int32s]] = deque()
+        waiting: deque[Future[Result]] = deque()
         for batch in batches:
-            waiting.append(helper.submit(encode, batch))
+            waiting.append(helper.submit(function, batch))
             if len(waiting) > 2:
                 yield waiting.popleft().result()
         yield from map(Future.result, waiting)

@@ -1,17 +1,34 @@
 """From UTF-8 bytes to integers: each distinct run of bytes between spaces, a chunk, gets an id."""
 
+import numpy as np
+
 from lexloom.arrays import Bytes, Int32s, Int64s
 from lexloom.kernels.jit import inlined, kernel
 from lexloom.kernels.simd import Pointer, load_int64, trailing_zeros, unchecked
 
 NEWLINE_ID = 0
+SENTENCE_END, DROPPED = -1, -2
 # Bytes that must follow the text and the spellings, since they are read eight at a time.
 PADDING = 8
 
-_EACH_BYTE = 0x0101010101010101
-_TOP_BITS = -0x7F7F7F7F7F7F7F80
-_MIXER = -0x61C8864680B583EB
-_NEWLINE, _SPACE = 10, 32
+_NEWLINE = 10
+# Unsigned, because signed overflow is undefined in Numba.
+_ONES, _TOP_BITS, _SPACES, _NEWLINES = (np.uint64(0x0101010101010101 * b) for b in b"\x01\x80 \n")
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def _mix(bits: int) -> int:
+    """A number whose high bits depend on all of these."""
+    return np.int64(np.uint64(bits ^ bits >> 32) * _MIXER)
+
+
+@inlined
+def _run_length(piece: int) -> int:
+    """How many of these eight bytes come before the first space or newline."""
+    spaces, newlines = np.uint64(piece) ^ _SPACES, np.uint64(piece) ^ _NEWLINES
+    zero_bytes = ((spaces - _ONES) & ~spaces | (newlines - _ONES) & ~newlines) & _TOP_BITS
+    return trailing_zeros(zero_bytes) >> 3
 
 
 @inlined
@@ -21,17 +38,12 @@ def _read_chunk(text: Pointer, start: int) -> tuple[int, int]:
     The key of a chunk under eight bytes is its length and its bytes. Any other has a negative hash.
     """
     digest, end = 0, start
-    while True:
-        piece = load_int64(text, end)
-        spaces, newlines = piece ^ (_EACH_BYTE * _SPACE), piece ^ (_EACH_BYTE * _NEWLINE)
-        stops = ((spaces - _EACH_BYTE) & ~spaces | (newlines - _EACH_BYTE) & ~newlines) & _TOP_BITS
-        if stops:
-            length = trailing_zeros(stops) >> 3
-            piece = piece & ((1 << 8 * length) - 1) | length << 56
-            return (piece if end == start else (digest ^ piece) * _MIXER | 1 << 63), end + length
-        digest = (digest ^ piece) * _MIXER
-        digest ^= digest >> 29
+    while _run_length(load_int64(text, end)) == 8:
+        digest = _mix(digest ^ load_int64(text, end))
         end += 8
+    length = _run_length(load_int64(text, end))
+    tail = load_int64(text, end) & ((1 << 8 * length) - 1) | length << 56
+    return (tail if end == start else _mix(digest ^ tail) | -1 << 63), end + length
 
 
 @inlined
@@ -41,6 +53,13 @@ def _same_bytes(a: Pointer, a_start: int, b: Pointer, b_start: int, length: int)
     for offset in range(0, length - 8, 8):
         difference |= load_int64(a, a_start + offset) ^ load_int64(b, b_start + offset)
     return bool(difference == 0)
+
+
+@kernel
+def replace_bytes(text: Bytes, by_pair: Bytes) -> None:
+    """Replace each byte but the last with `by_pair[byte, next byte]`."""
+    for i in range(len(text) - 1):
+        text[i] = by_pair[text[i], text[i + 1]]
 
 
 @kernel
@@ -61,7 +80,7 @@ def intern_chunks(
         key, end = _read_chunk(source, position)
         length = end - position
         if length:
-            slot = (key * _MIXER >> shift) & mask
+            slot = (_mix(key) >> shift) & mask
             while slots[2 * slot]:
                 chunk = slots[2 * slot + 1]
                 if slots[2 * slot] == key and (
@@ -99,4 +118,16 @@ def expand(ids: Int32s, starts: Int64s, values: Int32s, out: Int32s) -> int:
             if size < len(out):
                 target[size] = value[at]
             size, at = size + 1, at + 1
+    return size
+
+
+@kernel
+def renumber(ids: Int32s, new_ids: Int32s, out: Int32s, size: int) -> int:
+    """Append `new_ids[ids]` to `out[:size]`, less DROPPED and the end of any empty sentence."""
+    lookup, target = unchecked(new_ids), unchecked(out)
+    is_open = size > 0 and target[size - 1] != SENTENCE_END
+    for old in ids:
+        new = target[size] = lookup[old]
+        size += (new >= 0) | (new == SENTENCE_END) & is_open
+        is_open = (new >= 0) | (new == DROPPED) & is_open
     return size

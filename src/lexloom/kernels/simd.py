@@ -233,4 +233,4 @@ def load_int64(_typing: Any, bytes_: Any, offset: Any) -> Typed:
 @intrinsic
 def trailing_zeros(_typing: Any, number: Any) -> Typed:
     """How many bits lie under the lowest one that is set."""
-    return _emitting(types.int64(types.int64), lambda builder, n: builder.cttz(n, cgutils.false_bit))
+    return _emitting(types.int64(types.uint64), lambda builder, n: builder.cttz(n, cgutils.false_bit))

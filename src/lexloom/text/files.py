@@ -16,6 +16,7 @@ from lexloom.errors import InputError, InputWarning
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
+_TAIL = 1 << 16  # of a block, searched for a place to cut
 
 
 class NotTextError(InputError):
@@ -63,12 +64,14 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
         if guess["encoding"] is None:
             raise NotTextError(f"{path} is not a text file: it looks like {guess['mime_type']}.")
         encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unreadable = 0
     for block in chain([head], blocks, [None]):
         text = decoder.decode(block or b"", final=block is None)
         unreadable += text.count("\N{REPLACEMENT CHARACTER}")
-        yield text
+        # Translating is slow even where there is nothing to translate.
+        yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
     if unreadable:
         warnings.warn(
             f"{path} was read as {encoding} and has {unreadable:,} unreadable characters; "
@@ -82,7 +85,7 @@ def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
     """Cut blocks anew so that each ends in the best separator to be had."""
     held: list[str] = []
     for block, following in pairwise(chain(filter(None, blocks), [""])):
-        separator = next((mark for mark in separators if mark in block), None)
+        separator = next((mark for mark in separators if mark in block[-_TAIL:]), None)
         if separator is None or not following:
             held.append(block)
             continue

@@ -16,11 +16,10 @@ _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*[ \t]*(?=
 
 def sentence_lines(text: str) -> str:
     """The text with one sentence on each line."""
-    return "\n".join(
-        sentence
-        for line in unwrap(text).split("\n")
-        for sentence in (segment("en", line) or [""] if len(line) <= _SPAN else _split_long(line))
-    )
+    sentences: list[str] = []
+    for line in unwrap(text).split("\n"):
+        sentences += segment("en", line) or [line] if len(line) <= _SPAN else _split_long(line)
+    return "\n".join(sentences)
 
 
 def _split_long(line: str) -> Iterator[str]:

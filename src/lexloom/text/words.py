@@ -1,9 +1,13 @@
 """The word tokeniser. No word holds a space, so a text may be tokenised a chunk at a time."""
 
+import string
 import unicodedata
 
+import numpy as np
 import regex
 from icu4py.breakers import WordBreaker
+
+from lexloom.arrays import Bytes
 
 _WORD = regex.compile(
     r"""
@@ -28,7 +32,21 @@ def split_words(text: str) -> list[str]:
     # Words are found before they are normalised, or the letters of "™" would join the last word.
     words = unicodedata.normalize("NFKC", " ".join(_WORD.findall(text)))
     words = words.lower().replace("’", "'").replace("\N{SOFT HYPHEN}", "")
+    if not _UNSPACED.search(words):
+        return words.split()
     return [piece for word in words.split() for piece in _split_unspaced(word)]
+
+
+def simpler_bytes() -> Bytes:
+    """What each byte of UTF-8 may be replaced with, given the next, so that the words stay the same.
+
+    Without capitals and most punctuation, a text has under half as many distinct chunks.
+    """
+    table = np.repeat(np.frombuffer(bytes(range(256)).lower(), np.uint8), 256).reshape(256, 256)
+    table[[byte for byte in string.punctuation.encode() if byte not in b"'_.,-"]] = ord(" ")
+    table[np.ix_(list(b".,"), list(b" \n"))] = ord(" ")
+    table[ord("-"), list(string.ascii_letters.encode())] = ord(" ")
+    return table
 
 
 def _split_unspaced(word: str) -> list[str]:
