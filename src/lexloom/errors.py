@@ -1,5 +1,8 @@
 """What lexloom raises and warns of. Each message is one sentence, fit to show to a user."""
 
+import warnings
+from collections.abc import Sequence
+
 
 class LexloomError(Exception):
     """The base of lexloom's own errors."""
@@ -13,5 +16,37 @@ class DivergenceError(LexloomError, ArithmeticError):
     """Training made the loss grow out of bounds."""
 
 
+class UnknownWordError(LexloomError, KeyError):
+    """A word is not in the vocabulary."""
+
+    def __init__(self, word: object, vocabulary: Sequence[str] = ()) -> None:
+        super().__init__(word)
+        self._vocabulary = vocabulary
+
+    def __str__(self) -> str:
+        # Spellings are only searched here, so that a program that catches the error pays nothing.
+        close = ", ".join(map(repr, self.close_spellings()))
+        return f"{self.args[0]!r} is not in the vocabulary" + (f"; try {close}." if close else ".")
+
+    def close_spellings(self) -> list[str]:
+        """Up to five known words, the closest first and then the most frequent."""
+        from rapidfuzz import distance, process
+
+        word = str(self.args[0])
+        matches = process.extract(
+            word,
+            self._vocabulary,
+            scorer=distance.OSA.distance,
+            processor=str.casefold,
+            score_cutoff=min((len(word) + 1) // 3, 3),
+        )
+        return [match for match, _, _ in matches]
+
+
 class InputWarning(UserWarning):
     """The input was used, but perhaps not as the user meant."""
+
+
+def warn(message: str) -> None:
+    """Issue an InputWarning."""
+    warnings.warn(message, InputWarning, stacklevel=2)

@@ -18,15 +18,25 @@ class Account:
     sentences: int
     """Those with a token left."""
 
+    @property
+    def kept_tokens(self) -> int:
+        return self.tokens - self.rare_tokens - self.surplus_tokens
+
     def __str__(self) -> str:
-        lines = [f"Read {self.tokens:,} tokens of {self.words:,} words."]
-        kept_tokens, kept_words = self.tokens, self.words
-        for tokens, words, reason in (
-            (self.rare_tokens, self.rare_words, "rarer than min_count"),
-            (self.surplus_tokens, self.surplus_words, "beyond max_final_vocab"),
-        ):
-            if words:
-                share = tokens / self.tokens
-                lines.append(f"Dropped {tokens:,} tokens ({share:.1%}) of {words:,} words {reason}.")
-                kept_tokens, kept_words = kept_tokens - tokens, kept_words - words
-        return "\n".join([*lines, f"Kept {kept_tokens:,} tokens of {kept_words:,} words, in {self.sentences:,} sentences."])
+        dropped = [
+            f"Dropped {tokens:,} tokens ({tokens / self.tokens:.1%}) of {words:,} words {reason}."
+            for tokens, words, reason in (
+                (self.rare_tokens, self.rare_words, "rarer than min_count"),
+                (self.surplus_tokens, self.surplus_words, "beyond max_final_vocab"),
+            )
+            if words
+        ]
+        kept_words = self.words - self.rare_words - self.surplus_words
+        return "\n".join(
+            [
+                f"Read {self.tokens:,} tokens of {self.words:,} distinct words.",
+                *dropped,
+                f"Kept {self.kept_tokens:,} tokens of {kept_words:,} words "
+                f"in {self.sentences:,} sentences.",
+            ]
+        )

@@ -20,10 +20,16 @@ class Corpus:
     """Indices into `words`, with one SENTENCE_END after each sentence."""
     longest_sentence: int
     account: Account
+    pretokenized: bool
+    """Whether all tokens came ready, from lists or from the user's own tokenizer."""
 
 
 def build_corpus(
-    words: list[str], pieces: list[Int32s], min_count: int, max_words: int | None
+    words: list[str],
+    pieces: list[Int32s],
+    min_count: int,
+    max_words: int | None,
+    pretokenized: bool,
 ) -> Corpus:
     """Choose the vocabulary and renumber the pieces that an `Encoder` made, using them up."""
     counts = np.zeros(len(words) + 1, np.int64)
@@ -53,7 +59,9 @@ def build_corpus(
         sentences=len(sentence_ends),
     )
     longest = int(np.diff(sentence_ends, prepend=-1).max()) - 1
-    return Corpus([words[i] for i in kept.tolist()], counts[kept], tokens, longest, account)
+    return Corpus(
+        [words[i] for i in kept.tolist()], counts[kept], tokens, longest, account, pretokenized
+    )
 
 
 def _renumber(pieces: list[Int32s], new_ids: Int32s) -> tuple[Int32s, Int64s]:

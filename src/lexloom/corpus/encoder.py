@@ -37,7 +37,7 @@ class Encoder:
         word_ids, words, ends = self._ids, self._chunk_words, self._chunk_starts
         for found in map(self._split, chunks.new):
             for word in found:
-                words.append(word_ids[word])  # noqa: PERF401 - most chunks hold one word
+                words.append(word_ids[word])
             ends.append(len(words))
         starts, values = np.asarray(self._chunk_starts), np.asarray(self._chunk_words)
         ids = np.empty(len(chunks.ids) * 9 // 8, np.int32)
@@ -50,4 +50,6 @@ class Encoder:
         try:
             return np.fromiter(map(self._ids.__getitem__, tokens), np.int32, len(tokens))
         except TypeError as error:
-            raise InputError(f"A token must be a string, but the corpus holds an {error}.") from error
+            raise InputError(
+                f"A token must be a string, but the corpus holds an {error}."
+            ) from error

@@ -1,5 +1,7 @@
 """From UTF-8 bytes to integers: each distinct run of bytes between spaces, a chunk, gets an id."""
 
+from typing import Any
+
 import numpy as np
 
 from lexloom.arrays import Bytes, Int32s, Int64s
@@ -18,7 +20,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def _mix(bits: int) -> int:
+def _mix(bits: Any) -> Any:
     """A number whose high bits depend on all of these."""
     return np.int64(np.uint64(bits ^ bits >> 32) * _MIXER)
 
@@ -64,7 +66,14 @@ def replace_bytes(text: Bytes, by_pair: Bytes) -> None:
 
 @kernel
 def intern_chunks(
-    text: Bytes, position: int, table: Int64s, spellings: Bytes, starts: Int64s, known: int, ids: Int32s, size: int
+    text: Bytes,
+    position: int,
+    table: Int64s,
+    spellings: Bytes,
+    starts: Int64s,
+    known: int,
+    ids: Int32s,
+    size: int,
 ) -> tuple[int, int, int]:
     """Append to `ids[:size]` the id of each chunk and newline from `position` on.
 

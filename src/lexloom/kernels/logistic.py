@@ -4,13 +4,13 @@ from lexloom.kernels.jit import inlined
 from lexloom.kernels.simd import Vector, if_less, shift_to_exponent, splat
 
 _LOG2_E = 1.442695
-# Adding 1.5 * 2**23 rounds a float32 to a whole number in its lowest bits; 127 is the exponent's bias.
+# Adding this rounds a float32 to a whole number, held in its lowest bits with the exponent's bias.
 _ROUNDER = 1.5 * 2**23 + 127
 
 
 @inlined
 def decay(x: Vector) -> Vector:
-    """e to the power -x, for x >= 0. It levels off at x = 30, well clear of slow subnormal numbers."""
+    """exp(-x) for x >= 0. It levels off at x = 30, well clear of slow subnormal numbers."""
     power = if_less(x, splat(30.0), x, splat(30.0)) * splat(-_LOG2_E)
     rounded = power + splat(_ROUNDER)
     rest = power - (rounded - splat(_ROUNDER))

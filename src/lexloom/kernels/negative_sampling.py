@@ -12,8 +12,6 @@ different noise words.
 from collections.abc import Callable
 from functools import cache
 
-import numpy as np
-
 from lexloom.arrays import Bytes, Float32s, Int32s
 from lexloom.kernels.jit import inlined, kernel
 from lexloom.kernels.logistic import error_and_loss
@@ -38,9 +36,11 @@ NOISE_STRIDE = 7
 _GROUP = 5
 _OUTPUTS = _GROUP + 1
 # Inputs scored before any row moves. A wide window taken in one step overshoots and diverges.
-_TILE = 10
-_TILE_AND_SPARE = _TILE + 1
+TILE = 10
+_TILE_AND_SPARE = TILE + 1
 _LOOKAHEAD = 12
+# How many steps' worth the mean of a CBOW window may move because words repeat in it.
+MOST_REPEATS = 4
 
 # The input and output tables; for each position its row in either table and the first and last
 # position of its window; noise rows; `negative`; the rate; a flag that another thread may raise
@@ -136,6 +136,23 @@ def _fetch(table: Row, row: int, slices: int) -> None:
         prefetch(table + row * slices + j)
 
 
+@inlined
+def _repeat_damping(words: Pointer, first: int, last: int, centre: int) -> float:
+    """A factor of at most 1, which keeps repeated context words from overshooting in CBOW.
+
+    A word that occurs m times takes m steps and weighs m times in the mean. Words are told apart
+    by their last byte, so a few distinct ones count as repeats.
+    """
+    seen = locals_like(0, 256)
+    for at in range(first, last + 1):
+        seen[words[at] & 255] = 0
+    squares = 0
+    for at in range(first, last + 1):
+        squares += (2 * seen[words[at] & 255] + 1) * (at != centre)
+        seen[words[at] & 255] += at != centre
+    return min(MOST_REPEATS * (last - first) / squares, 1.0)
+
+
 @cache
 def skipgram_trainer(slices: int) -> Trainer:
     """One step for each position. An example is a pair of a context word and its centre."""
@@ -155,7 +172,7 @@ def skipgram_trainer(slices: int) -> Trainer:
     ) -> tuple[float, int]:
         inputs, outputs = as_row(unchecked(input_table)), as_row(unchecked(output_table))
         words, centres, noise = unchecked(input_rows), unchecked(output_rows), unchecked(noise_rows)
-        context, targets = locals_like(inputs, _TILE), locals_like(inputs, 2)
+        context, targets = locals_like(inputs, TILE), locals_like(inputs, 2)
         loss, examples = 0.0, 0
         for i in range(len(firsts)):
             if cancelled[0]:
@@ -165,12 +182,14 @@ def skipgram_trainer(slices: int) -> Trainer:
             _fetch(outputs, centres[ahead], slices)
             _fetch(outputs, noise[ahead + NOISE_STRIDE * (negative - 1)], slices)
             targets[0] = targets[1] = outputs + centres[i] * slices
-            first, last = np.int64(firsts[i]), np.int64(lasts[i])
-            for tile in range(first, last, _TILE):
-                for c in range(_TILE):
+            first, last = firsts[i], lasts[i]
+            for tile in range(first, last, TILE):
+                for c in range(TILE):
                     context[c] = inputs + words[min(tile + c + (tile + c >= i), last)] * slices
-                count = min(_TILE, last - tile)
-                loss += _contrast(context, count, targets, outputs, noise, i, negative, rate, slices)
+                count = min(TILE, last - tile)
+                loss += _contrast(
+                    context, count, targets, outputs, noise, i, negative, rate, slices
+                )
                 examples += count
         return loss, examples
 
@@ -212,7 +231,11 @@ def cbow_trainer(slices: int) -> Trainer:
         for step in range(half):
             if cancelled[0]:
                 break
-            _fetch(outputs, noise[min(step + _LOOKAHEAD, half - 1) + NOISE_STRIDE * (negative - 1)], slices)
+            _fetch(
+                outputs,
+                noise[min(step + _LOOKAHEAD, half - 1) + NOISE_STRIDE * (negative - 1)],
+                slices,
+            )
             count = 0
             for side in range(2):
                 i = step + side * half
@@ -223,7 +246,7 @@ def cbow_trainer(slices: int) -> Trainer:
                     continue
                 for j in range(slices):
                     row[j] = splat(0.0)
-                for at in range(np.int64(first[i]), last[i]):
+                for at in range(first[i], last[i]):
                     word = inputs + words[at + (at >= i)] * slices
                     for j in range(slices):
                         row[j] += word[j]
@@ -236,9 +259,12 @@ def cbow_trainer(slices: int) -> Trainer:
             examples += count
             for side in range(count):
                 i = taken[side]
+                damping = splat(1.0)
+                if last[i] - first[i] > TILE:
+                    damping = splat(_repeat_damping(words, first[i], last[i], i))
                 for j in range(slices):
-                    row[j] = means[side][j] - unmoved[side * slices + j]
-                for at in range(np.int64(first[i]), last[i]):
+                    row[j] = (means[side][j] - unmoved[side * slices + j]) * damping
+                for at in range(first[i], last[i]):
                     word = inputs + words[at + (at >= i)] * slices
                     for j in range(slices):
                         word[j] += row[j]

@@ -29,7 +29,9 @@ def _random_pair(seed: int, position: int) -> tuple[np.int64, np.int64]:
 
 
 @inlined
-def _farthest_context(tokens: Pointer, keep: Pointer, seed: int, edge: int, end: int, step: int, window: int) -> int:
+def _farthest_context(
+    tokens: Pointer, keep: Pointer, seed: int, edge: int, end: int, step: int, window: int
+) -> int:
     """Walk from a block's edge toward `end`, over `window` kept tokens of the same sentence."""
     while window > 0 and edge != end and tokens[edge + step] >= 0:
         edge += step
@@ -48,10 +50,10 @@ def sample_windows(
     seed: int,
     windows: Int32s,
 ) -> int:
-    """Subsample blocks of the corpus into the three rows of `windows`, and return how many are kept.
+    """Subsample blocks of the corpus into the three rows of `windows`, and return their length.
 
-    The rows hold each kept word, and the first and last position of its window. Where a block
-    cuts a sentence, the words just outside it are added as context, with empty windows of their own.
+    The rows hold each kept word, and the first and last position of its window. Where a block cuts
+    a sentence, the words just outside are added as context, with empty windows of their own.
     """
     tokens, keep = unchecked(corpus), unchecked(keep_thresholds)
     words, firsts, lasts = unchecked(windows[0]), unchecked(windows[1]), unchecked(windows[2])
@@ -66,6 +68,7 @@ def sample_windows(
             if word < 0:
                 for i in range(max(sentence, size - window), size):
                     lasts[i] = min(lasts[i], size - 1)
+                size -= size - sentence == 1  # a word alone has no context
                 sentence = size
                 continue
             chance, width = _random_pair(seed, position)
@@ -93,7 +96,7 @@ def pair_aliases(shares: Float64s, rising: Int64s, aliases: UInt32s) -> None:
 
 
 def alias_table(probabilities: Float64s) -> UInt32s:
-    """For each word, the threshold up to which a draw of it stands, and the word taken otherwise."""
+    """For each word, the threshold up to which a draw of it stands, and the word taken if not."""
     shares = probabilities * len(probabilities)
     aliases = np.arange(len(shares), dtype=np.uint32)
     pair_aliases(shares, np.argsort(shares, kind="stable"), aliases)

@@ -21,7 +21,7 @@ _FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
 # Lets a product and a sum fuse where the processor can, and changes nothing else.
 _FUSE = ["contract"]
 
-# For annotations in kernels: Python never holds such values, so a type checker knows nothing of them.
+# For annotations in kernels. Python never holds such values, so they have no static types.
 Vector: TypeAlias = Any
 Row: TypeAlias = Any
 Pointer: TypeAlias = Any
@@ -181,7 +181,9 @@ def shift_to_exponent(_typing: Any, vector: Any) -> Typed:
     """Move each lane's lowest bits into its exponent field, which raises two to their power."""
 
     def emit(builder: Any, value: Any) -> Any:
-        return builder.bitcast(builder.shl(builder.bitcast(value, _INTS), _INTS([23] * LANES)), _FLOATS)
+        return builder.bitcast(
+            builder.shl(builder.bitcast(value, _INTS), _INTS([23] * LANES)), _FLOATS
+        )
 
     return _emitting(_VECTOR(_VECTOR), emit)
 
@@ -233,4 +235,6 @@ def load_int64(_typing: Any, bytes_: Any, offset: Any) -> Typed:
 @intrinsic
 def trailing_zeros(_typing: Any, number: Any) -> Typed:
     """How many bits lie under the lowest one that is set."""
-    return _emitting(types.int64(types.uint64), lambda builder, n: builder.cttz(n, cgutils.false_bit))
+    return _emitting(
+        types.int64(types.uint64), lambda builder, n: builder.cttz(n, cgutils.false_bit)
+    )

@@ -4,7 +4,6 @@ import codecs
 import io
 import json
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import chardet
 from xopen import xopen
 
-from lexloom.errors import InputError, InputWarning
+from lexloom.errors import InputError, warn
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
@@ -26,11 +25,11 @@ class NotTextError(InputError):
 def find_files(folder: Path) -> list[Path]:
     """A folder's files at any depth, in a fixed order, without hidden ones."""
 
-    def warn(error: OSError) -> None:
-        warnings.warn(f"Skipped {error.filename}: {error.strerror}.", InputWarning, stacklevel=1)
+    def report(error: OSError) -> None:
+        warn(f"Skipped {error.filename}: {error.strerror}.")
 
     found = []
-    for parent, folders, names in os.walk(folder, onerror=warn):
+    for parent, folders, names in os.walk(folder, onerror=report):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
     # Opening a named pipe would wait for ever; a broken link is kept, to be reported.
@@ -73,11 +72,9 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
         # Translating is slow even where there is nothing to translate.
         yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
     if unreadable:
-        warnings.warn(
+        warn(
             f"{path} was read as {encoding} and has {unreadable:,} unreadable characters; "
-            "if that is the wrong encoding, set the option 'encoding'.",
-            InputWarning,
-            stacklevel=1,
+            "if that is the wrong encoding, set the option 'encoding'."
         )
 
 

@@ -1,4 +1,4 @@
-"""Where sentences end: at the splitter's boundaries, and at line breaks that are not mere wrapping."""
+"""Where sentences end: where the splitter says, and at line breaks that are not mere wrapping."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,7 +11,8 @@ from sentencex import segment
 _SPAN = 4000
 _SAMPLE = 50_000
 _WRAP_WIDTHS = range(20, 200)
-_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*[ \t]*(?=\s|$)")
+_STOP = r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*"
+_SENTENCE_END, _FINAL_STOP = regex.compile(rf"{_STOP}(?!\S)"), regex.compile(rf"{_STOP}$")
 
 
 def sentence_lines(text: str) -> str:
@@ -60,11 +61,12 @@ def _wrap_width(text: str) -> int | None:
     if not continued:
         return None
     width = sorted(len(line) for line, _ in continued)[len(continued) * 9 // 10]
-    if width not in _WRAP_WIDTHS or len(_SENTENCE_END.findall(text)) * 20 < len(continued):
+    stops = len(_SENTENCE_END.findall(text))
+    if width not in _WRAP_WIDTHS or stops * 20 < len(continued):
         return None
     wrapped = sum(
         len(line) + 1 + len(following.split(None, 1)[0]) > 0.85 * width
-        and not _SENTENCE_END.search(line[-4:])
+        and not _FINAL_STOP.search(line[-4:])
         for line, following in continued
     )
     return width if 2 * wrapped >= len(continued) else None

@@ -1,16 +1,17 @@
 """Everything that may be given as a corpus, as one stream of passages."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from lexloom.errors import InputError, InputWarning
+from lexloom.errors import InputError, warn
 from lexloom.text.files import STDIN, NotTextError, as_passage, find_files, read_texts
 from lexloom.text.types import Passage, Source
 
 
-def read_passages(source: Source, encoding: str | None = None, column: str = "text") -> Iterator[Passage]:
+def read_passages(
+    source: Source, encoding: str | None = None, column: str = "text"
+) -> Iterator[Passage]:
     """Read a source once, in order. A bare string is a path; a string in an iterable is text."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
     if not isinstance(items, Iterable):
@@ -42,6 +43,6 @@ def _read_path(path: Path, encoding: str | None, column: str) -> Iterator[str]:
         try:
             yield from read_texts(file, encoding, column)
         except NotTextError as error:
-            warnings.warn(f"Skipped a file: {error}", InputWarning, stacklevel=1)
+            warn(f"Skipped a file: {error}")
         except OSError as error:
-            warnings.warn(f"Skipped {file}: {error.strerror}.", InputWarning, stacklevel=1)
+            warn(f"Skipped {file}: {error.strerror}.")

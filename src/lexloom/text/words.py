@@ -11,7 +11,7 @@ from lexloom.arrays import Bytes
 
 _WORD = regex.compile(
     r"""
-    (?: \p{L} (?: \. \p{L} (?! [\p{L}\p{M}\p{N}] ) )+   # e.g, u.s.a
+    (?: \p{L}\p{M}* (?: \. \p{L}\p{M}*+ (?![\p{L}\p{N}]) )+ # e.g, u.s.a
       | [\p{L}\p{N}] [\p{L}\p{M}\p{N}]*
         (?: (?: ['’_\u00ad\u200c\u200d]+                # don't, a_b, soft hyphens and joiners
               | (?<=\d) [.,] (?=\d)                     # 3.5, 1,000
@@ -38,7 +38,7 @@ def split_words(text: str) -> list[str]:
 
 
 def simpler_bytes() -> Bytes:
-    """What each byte of UTF-8 may be replaced with, given the next, so that the words stay the same.
+    """What each byte of UTF-8 may be replaced with, given the next, without changing any word.
 
     Without capitals and most punctuation, a text has under half as many distinct chunks.
     """

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Bytes, Float64s, Int64s, aligned_zeros
+from lexloom.arrays import Bytes, Float32s, Float64s, Int64s, aligned_zeros
 from lexloom.corpus.corpus import Corpus
 from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
 from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to_threshold
@@ -15,6 +16,16 @@ from lexloom.vectors.replicas import Replicas
 from lexloom.vectors.schedule import Round, Schedule
 
 _PROBES = 512
+
+
+class Work(NamedTuple):
+    """The sums over one worker's round, and samples from which the merge judges curvature."""
+
+    loss: float
+    examples: int
+    tokens: int
+    typical_inputs: Float32s
+    typical_outputs: Float32s
 
 
 def keep_probabilities(counts: Int64s, sample: float) -> Float64s:
@@ -28,7 +39,9 @@ def keep_probabilities(counts: Int64s, sample: float) -> Float64s:
 class NegativeSampling:
     """Two tables, padded with zeros to whole vectors, and the means to train them."""
 
-    def __init__(self, corpus: Corpus, method: Method, options: Options, schedule: Schedule) -> None:
+    def __init__(
+        self, corpus: Corpus, method: Method, options: Options, schedule: Schedule
+    ) -> None:
         self._corpus, self._options, self._schedule = corpus, options, schedule
         self._is_cbow = method == "cbow"
         size, negative = options["vector_size"], options["negative"]
@@ -45,11 +58,9 @@ class NegativeSampling:
             table *= 2 * reach
             table[:, size:] = 0
 
-        keep = keep_probabilities(corpus.counts, options["sample"])
-        self._keep = to_threshold(keep)
-        word_shares = _shares(keep * corpus.counts)
-        noise_shares = _shares(corpus.counts.astype(np.float64) ** options["ns_exponent"])
-        self._noise = alias_table(noise_shares)
+        self._keep = to_threshold(keep_probabilities(corpus.counts, options["sample"]))
+        noise_weights = corpus.counts.astype(np.float64) ** options["ns_exponent"]
+        self._noise = alias_table(noise_weights / noise_weights.sum())
 
         # A block takes context from up to a window's length beyond each of its edges.
         overhang = min(options["window"], corpus.longest_sentence)
@@ -61,14 +72,9 @@ class NegativeSampling:
                 Replicas(self.inputs, schedule.workers, self._capacity),
                 Replicas(self.outputs, schedule.workers, most_outputs),
             )
-        # Typical rows of either table, from which the merge judges the other's curvature.
-        output_shares = _shares(word_shares + negative * noise_shares)
-        self._output_probes = random.choice(len(keep), _PROBES, p=output_shares)
-        self._input_probes = random.choice(len(keep), (2 if self._is_cbow else 1, _PROBES), p=word_shares)
-        self._examples_per_word = [1.0] * schedule.workers
 
-    def work(self, round_: Round, cancelled: Bytes, worker: int) -> tuple[float, int, int]:
-        """Train a worker's blocks. Return the summed loss, and the numbers of examples and words."""
+    def work(self, round_: Round, cancelled: Bytes, worker: int) -> Work:
+        """Train a worker's blocks. Workers may do so at the same time."""
         options, negative = self._options, self._options["negative"]
         windows = np.empty((3, self._capacity), np.int32)
         size = sample_windows(
@@ -95,20 +101,26 @@ class NegativeSampling:
         loss, examples = self._trainer(
             inputs, outputs, words, centres, firsts, lasts, noise, negative, round_.rate, cancelled
         )
-        self._examples_per_word[worker] = examples / max(size, 1)
-        return loss, examples, int(np.count_nonzero(firsts != lasts))
+        # Taken after training: early on, the rows grow severalfold within a round.
+        probes = np.linspace(
+            0, size - 1, min(size, 1 + _PROBES // self._schedule.workers), dtype=int
+        )
+        typical_inputs = inputs[words[probes]]
+        if self._is_cbow:
+            typical_inputs = (typical_inputs + inputs[words[firsts[probes]]]) / 2
+        tokens = int(np.count_nonzero(firsts != lasts))
+        return Work(loss, examples, tokens, typical_inputs, outputs[noise[probes // 2]])
 
-    def merges(self, round_: Round) -> list[Callable[[], None]]:
+    def merges(self, round_: Round, works: list[Work]) -> list[Callable[[], None]]:
         """The tasks that end a round. A single worker trains the tables themselves and has none."""
-        if not self._replicas:
+        tokens = sum(work.tokens for work in works)
+        if not self._replicas or not tokens:
             return []
-        rate = round_.rate * float(np.mean(self._examples_per_word))
+        rate = round_.rate * sum(work.examples for work in works) / tokens
         products = 1 + self._options["negative"]
         return [
-            *self._replicas[0].merges(self.outputs[self._output_probes], rate * products),
-            *self._replicas[1].merges(self.inputs[self._input_probes].mean(axis=0), rate),
+            *self._replicas[0].merges(
+                np.vstack([w.typical_outputs for w in works]), rate * products
+            ),
+            *self._replicas[1].merges(np.vstack([w.typical_inputs for w in works]), rate),
         ]
-
-
-def _shares(weights: Float64s) -> Float64s:
-    return np.asarray(weights / weights.sum())

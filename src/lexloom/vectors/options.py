@@ -34,7 +34,7 @@ class Options(TypedDict, total=False):
         center: Subtract the mean of all vectors from each. Default: on.
         seed: The same seed and workers give the same model. Default: 1.
         workers: Threads. Default: the usable cores, at most 8.
-        tokenizer: "words" for raw text, "whitespace" for a sentence of tokens a line. Default: words.
+        tokenizer: "words" (the default) for raw text; "whitespace" for one sentence a line.
         encoding: The encoding of the files. Default: detected for each.
         column: The field that holds the text in JSON Lines. Default: text.
     """
@@ -65,7 +65,6 @@ _DEFAULTS: Options = {
     "negative": 5,
     "ns_exponent": 0.75,
     "shrink_windows": True,
-    "table": "mean",
     "center": True,
     "seed": 1,
     "tokenizer": "words",
@@ -73,8 +72,8 @@ _DEFAULTS: Options = {
     "column": "text",
 }
 _METHOD_DEFAULTS: dict[Method, Options] = {
-    "skipgram": {"window": 5, "alpha": 0.05},
-    "cbow": {"window": 8, "alpha": 0.075},
+    "skipgram": {"window": 5, "alpha": 0.05, "table": "input"},
+    "cbow": {"window": 8, "alpha": 0.05, "table": "mean"},
 }
 _WHOLE_NUMBERS = {
     "vector_size": (1, 10_000),

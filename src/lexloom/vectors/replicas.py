@@ -18,7 +18,9 @@ from lexloom.kernels.simd import LANES
 
 # The logistic loss has the curvature s(1 - s), about 0.1 on average. Twice that is used, because
 # both tables correct the same errors. Merges start to overshoot at a third of this value.
-_LOGISTIC_CURVATURE = 0.2
+LOGISTIC_CURVATURE = 0.2
+# No direction is quite free, since the other table moves too. Tiny vocabularies diverge without it.
+_LEAST_MOMENT = 0.02
 
 
 class Replicas:
@@ -42,7 +44,9 @@ class Replicas:
         for ids, weight in needs:
             tally(ids, weight, uses)
         copy = self._copies[worker]
-        self._sizes[worker] = check_out(self._table, uses, self._rows[worker], self._uses[worker], copy)
+        self._sizes[worker] = check_out(
+            self._table, uses, self._rows[worker], self._uses[worker], copy
+        )
         places = [np.empty_like(ids) for ids, _ in needs]
         for (ids, _), out in zip(needs, places, strict=True):
             translate(ids, uses, out)
@@ -55,14 +59,28 @@ class Replicas:
         `rate` is the learning rate times the number of such products in one use.
         """
         axes, curvature = principal_curvature(partners)
-        stiffness = curvature * np.float32(rate * _LOGISTIC_CURVATURE)
+        stiffness = curvature * np.float32(rate * LOGISTIC_CURVATURE)
         # The frequent rows, which come first, are the most work.
-        edges = (np.linspace(0, 1, 2 * len(self._sizes) + 1) ** 2 * len(self._table)).astype(np.int32)
-        slots = [rows[:size].searchsorted(edges) for rows, size in zip(self._rows, self._sizes, strict=True)]
+        edges = (np.linspace(0, 1, 2 * len(self._sizes) + 1) ** 2 * len(self._table)).astype(
+            np.int32
+        )
+        slots = [
+            rows[:size].searchsorted(edges)
+            for rows, size in zip(self._rows, self._sizes, strict=True)
+        ]
         for starts, ends in pairwise(np.transpose(slots)):
             scratch = aligned_zeros(BLOCK, self._table.shape[1])
             yield partial(
-                merge, self._table, self._copies, self._rows, self._uses, starts.copy(), ends.copy(), axes, stiffness, scratch
+                merge,
+                self._table,
+                self._copies,
+                self._rows,
+                self._uses,
+                starts.copy(),
+                ends.copy(),
+                axes,
+                stiffness,
+                scratch,
             )
 
 
@@ -78,4 +96,6 @@ def principal_curvature(partners: Float32s) -> tuple[Float32s, Float32s]:
     remainder = moment - (axes.T * values) @ axes
     # Weighted toward the larger values: too little fading is unstable, too much merely slow.
     rest = min(np.square(remainder).sum() / max(np.trace(remainder), 1e-30), values[-1])
-    return axes.astype(np.float32, order="C"), np.array([values, [rest] * LANES], np.float32)
+    return axes.astype(np.float32, order="C"), np.maximum(
+        [values, [rest] * LANES], _LEAST_MOMENT
+    ).astype(np.float32)

@@ -53,10 +53,15 @@ class Schedule:
             blocks = math.ceil((_FIRST_ROUND + (_GROWTH - 1) * trained) / self.block_size)
             left = len(starts) - done
             # Spread over what is left, so that the epoch does not end on a scrap of a round.
-            size = math.ceil(left / math.ceil(left / (min(blocks, self.most_blocks) * self.workers)))
+            size = math.ceil(
+                left / math.ceil(left / (min(blocks, self.most_blocks) * self.workers))
+            )
             progress = (epoch + (done + size / 2) / len(starts)) / self._epochs
             yield Round(
-                block_starts=[starts[done + w : done + size : self.workers].copy() for w in range(self.workers)],
+                block_starts=[
+                    starts[done + w : done + size : self.workers].copy()
+                    for w in range(self.workers)
+                ],
                 share=size / len(starts),
                 rate=self._alpha * (1 - progress),
                 seed=seed,

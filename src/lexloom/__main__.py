@@ -1,0 +1,5 @@
+"""`python -m lexloom`."""
+
+from lexloom.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,96 @@
+"""The commands that train and query word vectors."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Unpack
+
+from cyclopts import Parameter
+
+import lexloom
+from lexloom.atomic import check_writable
+from lexloom.errors import InputError
+from lexloom.vectors.model_file import describe, is_model_file
+from lexloom.vectors.options import Method, Options
+
+Flag = Annotated[bool, Parameter(negative=())]
+AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
+TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
+ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
+
+
+def train(
+    *corpus: Annotated[Path, Parameter(allow_leading_hyphen=False, required=True)],
+    output: Annotated[Path, Parameter(alias="-o")],
+    method: Method = "skipgram",
+    quiet: Annotated[Flag, Parameter(alias="-q")] = False,
+    as_json: AsJson = False,
+    **options: Unpack[Options],
+) -> None:
+    """Learn word vectors from text and save them.
+
+    Args:
+        corpus: Text files, compressed or not, or folders of them. "-" is standard input.
+        output: The model file to write.
+        method: How to learn.
+        quiet: Show no progress.
+    """
+    check_writable(output)
+    if output.exists() and output.stat().st_size and not is_model_file(output):
+        raise InputError(f"{output} exists and is not a lexloom model; choose another output file.")
+    vectors = lexloom.train(corpus, method, progress=not quiet, **options)
+    vectors.save(output)
+    if as_json:
+        print(json.dumps({"output": str(output), "words": len(vectors), **describe(vectors)}))
+    elif not quiet:
+        print(f"Saved {len(vectors):,} words to {output}.", file=sys.stderr)
+
+
+def similar(
+    model: ModelPath,
+    /,
+    *words: Annotated[str, Parameter(required=True)],
+    negative: list[str] | None = None,
+    topn: TopN = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show the words closest to a word, or to several words taken together.
+
+    Args:
+        words: What to be close to.
+        negative: A word to be far from. May be repeated.
+    """
+    vectors = lexloom.load(model)
+    positive, negative = (
+        [_as_key(word, vectors) for word in group] for group in (words, negative or [])
+    )
+    neighbours = vectors.most_similar(positive, negative, topn)
+    if as_json:
+        print(json.dumps([{"word": word, "similarity": cosine} for word, cosine in neighbours]))
+        return
+    for word, cosine in neighbours:
+        print(f"{cosine:6.3f}  {word if word.isprintable() else ascii(word)}")
+
+
+def analogy(
+    model: ModelPath, a: str, b: str, c: str, /, *, topn: TopN = 10, as_json: AsJson = False
+) -> None:
+    """Complete "A is to B as C is to ...", as in: man king woman.
+
+    Args:
+        a: The first word of the known pair.
+        b: The second word of the known pair.
+        c: The word whose partner is sought.
+    """
+    similar(model, b, c, negative=[a], topn=topn, as_json=as_json)
+
+
+def _as_key(word: str, vectors: lexloom.WordVectors) -> str:
+    """The word as the model's tokeniser would have stored it."""
+    if word in vectors or vectors.settings.get("tokenizer") != "words":
+        return word
+    from lexloom.text.words import split_words
+
+    found = split_words(word)
+    # "C++" is not "c", so only case and spelling are folded.
+    return found[0] if len(found) == 1 and word[0].isalnum() and word[-1].isalnum() else word

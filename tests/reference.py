@@ -1,0 +1,59 @@
+"""What the kernels compute, in plain NumPy and float64."""
+
+import numpy as np
+
+from lexloom.kernels.negative_sampling import MOST_REPEATS, NOISE_STRIDE, TILE
+
+
+def contrast(hidden, outputs, target, noise, rate):
+    """One gradient step for rows of `hidden`. Moves `outputs`; returns their steps and the loss."""
+    rows = [target, *noise]
+    labels = np.arange(len(rows)) == 0
+    predictions = 1 / (1 + np.exp(-hidden @ outputs[rows].T))
+    errors = rate * (labels - predictions)
+    steps = errors @ outputs[rows]
+    np.add.at(outputs, rows, errors.T @ hidden)
+    return steps, -np.log(np.where(labels, predictions, 1 - predictions)).sum()
+
+
+def windows(words, firsts, lasts):
+    for i, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        if context := [words[j] for j in range(first, last + 1) if j != i]:
+            yield i, context
+
+
+def skipgram(inputs, outputs, words, centres, firsts, lasts, noise, negative, rate):
+    total, examples = 0.0, 0
+    for i, context in windows(words, firsts, lasts):
+        drawn = noise[i::NOISE_STRIDE][:negative]
+        steps, loss = contrast(inputs[context], outputs, centres[i], drawn, rate)
+        np.add.at(inputs, context, steps)
+        total, examples = total + loss, examples + len(context)
+    return total, examples
+
+
+def cbow(inputs, outputs, words, centres, firsts, lasts, noise, negative, rate):
+    total, examples = 0.0, 0
+    half = (len(words) + 1) // 2
+    for i, context in sorted(windows(words, firsts, lasts), key=lambda w: w[0] % half):
+        drawn = noise[i % half :: NOISE_STRIDE][:negative]
+        mean = inputs[context].mean(axis=0, keepdims=True)
+        steps, loss = contrast(mean, outputs, centres[i], drawn, rate)
+        repeats = np.square(np.bincount(np.array(context) % 256)).sum() / len(context)
+        damping = min(MOST_REPEATS / repeats, 1) if len(context) > TILE else 1
+        np.add.at(inputs, context, steps * damping)
+        total, examples = total + loss, examples + 1
+    return total, examples
+
+
+def merge(table, changes, uses, axes, stiffness):
+    """`changes[w]` and `uses[w]` cover the whole table, and are zero where w left it alone."""
+    total = np.zeros(table.shape)
+    for change, used in zip(changes, uses[:, :, None], strict=True):
+        along = total @ axes.T
+        across = total - along @ axes
+        faded = along * np.exp(-used * stiffness[0]) @ axes + across * np.exp(
+            -used * stiffness[1, 0]
+        )
+        total = faded + change
+    return table + total

@@ -1,0 +1,33 @@
+"""Generated text with a known structure, and helpers to read results back."""
+
+import numpy as np
+
+from lexloom.corpus.reader import read_corpus
+from lexloom.text.sources import read_passages
+
+THEMES = ["bird", "fish", "tree", "tool", "boat", "star", "song", "food"]
+
+
+def themed_sentences(count=12_000, length=8, seed=0):
+    """Each sentence mixes words of one theme, such as bird0 to bird24, with common words."""
+    random = np.random.default_rng(seed)
+    themes = random.choice(THEMES, count)
+    numbers = random.integers(-12, 25, (count, length))
+    common = ["the", "of", "and"]
+    return [
+        [f"{theme}{n}" if n >= 0 else common[n % 3] for n in row]
+        for theme, row in zip(themes, numbers.tolist(), strict=True)
+    ]
+
+
+def theme_purity(vectors):
+    """The share of themed words' five nearest neighbours that have the same theme."""
+    words = [word for word in vectors if word[:4] in THEMES]
+    return np.mean([[n[:4] == w[:4] for n, _ in vectors.most_similar(w, topn=5)] for w in words])
+
+
+def read_sentences(source, tokenizer="words", encoding=None, column="text", **options):
+    """The source as the trainer sees it, turned back into lists of words."""
+    corpus = read_corpus(read_passages(source, encoding, column), tokenizer, **options)
+    pieces = np.split(corpus.tokens, np.flatnonzero(corpus.tokens < 0) + 1)[:-1]
+    return [[corpus.words[i] for i in piece[:-1]] for piece in pieces]

@@ -1,0 +1,160 @@
+"""The contract that every method keeps."""
+
+import math
+from functools import partial
+from itertools import chain
+from typing import get_args
+
+import numpy as np
+import pytest
+from samples import theme_purity
+
+import lexloom
+from lexloom.vectors.options import Method
+
+
+@pytest.fixture(params=get_args(Method))
+def train(request):
+    return partial(lexloom.train, method=request.param, vector_size=13)
+
+
+@pytest.mark.parametrize("workers", [1, 4, 8])
+def test_related_words_become_neighbours_as_the_loss_falls(train, sentences, workers):
+    vectors = train(sentences, epochs=5, workers=workers)
+    assert theme_purity(vectors) > 0.99
+    losses = [record["loss"] for record in vectors.history]
+    assert [record["epoch"] for record in vectors.history] == [1, 2, 3, 4, 5]
+    assert 1 < losses[-1] < losses[0] < 6 * math.log(2)
+
+
+def test_defaults_suit_a_tiny_corpus(train, sentences):
+    assert theme_purity(train(sentences[:500])) > 0.95
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"window": 1, "negative": 1},
+        {"window": 10**6, "shrink_windows": False, "negative": 23},
+        {"ns_exponent": -0.5},
+        {"sample": 0, "table": "input", "center": False},
+        {"sample": 200, "table": "output"},
+    ],
+)
+def test_other_options_learn_too(train, sentences, options):
+    assert theme_purity(train(sentences, epochs=5, workers=2, **options)) > 0.95
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_the_seed_decides_the_result(train, sentences, workers):
+    first, again, other = (train(sentences, epochs=2, workers=workers, seed=s) for s in (5, 5, 6))
+    assert first.vectors.tobytes() == again.vectors.tobytes() != other.vectors.tobytes()
+    assert first.history == again.history
+
+
+def test_every_kind_of_source_gives_the_same_model(train, sentences, corpus_file):
+    sources = [
+        sentences,
+        iter(sentences),
+        map(" ".join, sentences),
+        str(corpus_file),
+        [corpus_file],
+    ]
+    assert len({train(source, epochs=1).vectors.tobytes() for source in sources}) == 1
+
+
+def test_the_tables(train, sentences):
+    vectors = train(sentences, epochs=1)
+    assert vectors.input_vectors.shape == vectors.output_vectors.shape == (203, 13)
+    assert np.all(np.diff(vectors.counts) <= 0)
+    mean = (vectors.input_vectors + vectors.output_vectors) / 2
+    np.testing.assert_allclose(vectors.vectors, mean - mean.mean(axis=0), atol=1e-5)
+    plain = train(sentences, epochs=1, table="input", center=False)
+    np.testing.assert_array_equal(plain.vectors, vectors.input_vectors)
+
+
+def test_one_sentence_of_millions_of_tokens_is_trained_whole(train, sentences, tmp_path):
+    tokens = list(chain(*sentences)) * 22
+    (tmp_path / "line.txt").write_text(" ".join(tokens))
+    vectors = train(
+        tmp_path / "line.txt", epochs=1, sample=0, window=2, shrink_windows=False, workers=2
+    )
+    assert vectors.account.sentences == 1
+    assert vectors.history[0]["tokens"] == len(tokens) > 2_000_000
+    pairs = 4 * len(tokens) - 6
+    assert vectors.history[0]["examples"] == (
+        pairs if vectors.settings["method"] == "skipgram" else len(tokens)
+    )
+
+
+@pytest.mark.parametrize("workers", [1, 4])
+@pytest.mark.parametrize("sample", [0, None])
+def test_a_repeated_token_under_a_wide_window(train, sentences, workers, sample):
+    corpus = [*sentences, ["ha"] * 20_000]
+    vectors = train(corpus, window=50, sample=sample, epochs=3, workers=workers, vector_size=100)
+    assert np.linalg.norm(vectors.input_vectors, axis=1).max() < 30
+    assert theme_purity(vectors) > 0.95
+
+
+@pytest.mark.parametrize("sample", [0, None])
+def test_a_corpus_of_one_word(train, sample):
+    vectors = train(
+        [["ha"] * 50_000], window=50, sample=sample, epochs=2, workers=4, vector_size=100
+    )
+    assert 0 < np.linalg.norm(vectors["ha"]) < 30
+    assert vectors.most_similar("ha") == []
+
+
+@pytest.mark.parametrize("alphabet", ["ab", "acgt", "abcdefghijklmnopqrst"])
+@pytest.mark.parametrize("window", [5, 50])
+def test_a_tiny_vocabulary_survives_the_merge(train, alphabet, window):
+    letters = np.random.default_rng(0).choice(list(alphabet), 90_000).tolist()
+    vectors = train([letters], window=window, epochs=4, workers=8, vector_size=100)
+    # Nothing can be predicted here, so the least loss is that of knowing the odds of 1 to 5.
+    assert vectors.history[-1]["loss"] == pytest.approx(math.log(6) + 5 * math.log(1.2), abs=0.1)
+
+
+def test_too_high_a_rate_stops_at_once(train, sentences):
+    with pytest.raises(lexloom.DivergenceError, match=r"epoch 1, .* rate 50 "):
+        train(sentences, alpha=50)
+
+
+def test_a_text_in_a_list_is_tokenised(train):
+    assert list(train(["The cat sat"], min_count=1)) == ["the", "cat", "sat"]
+
+
+def test_texts_wrapped_in_lists(train):
+    with pytest.warns(lexloom.InputWarning, match="the cat sat"):
+        train([["the cat sat"], ["a dog ran"]], min_count=1)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "options", "message"),
+    [
+        (["the cat sat", "the dog ran"], {}, "highest count is 2, so lower the option 'min_count'"),
+        ([], {}, "no words"),
+        (["one\ntwo\n" * 9], {}, "nothing to learn from"),
+        (["a b"], {"method": "glove"}, "'skipgram' or 'cbow'"),
+        (["a b"], {"size": 5}, "closest is"),
+        (["a b"], {"window": 0}, "'window' must be a whole number from 1"),
+        (["a b"], {"epochs": 2.5}, "'epochs' must be a whole number"),
+        (["a b"], {"vector_size": 10**9}, "to 10,000"),
+        (["a b"], {"alpha": math.nan}, "'alpha'"),
+        (["a b"], {"center": "no"}, "True or False"),
+        (["a b"], {"tokenizer": "spacy"}, "'words' or 'whitespace'"),
+        (["a b"], {"encoding": "base64"}, "text encoding"),
+    ],
+)
+def test_bad_input(corpus, options, message):
+    with pytest.raises(lexloom.InputError, match=message):
+        lexloom.train(corpus, **options)
+
+
+def test_the_library_prints_only_when_asked(train, sentences, capfd):
+    train(sentences, epochs=2)
+    assert capfd.readouterr() == ("", "")
+    train(sentences, epochs=2, progress=True)
+    out, err = capfd.readouterr()
+    assert not out
+    for part in ("Read 96,000 tokens", "subsampling", "Epoch 2/2  loss", "tokens/s", "left"):
+        assert part in err
