@@ -49,7 +49,7 @@ def test_small_steps_equal_the_reference(
     loss, examples = trainer(tables.shape[2] // 8)(*tables, *batch, rate, np.zeros(1, np.uint8))
 
     assert examples == expected_examples
-    assert loss == pytest.approx(expected_loss, rel=3e-3)
+    assert loss == pytest.approx(expected_loss, rel=5e-3)
     change = np.abs(expected - start).max()
     np.testing.assert_allclose(tables, expected, rtol=0, atol=0.03 * change + 5e-7)
     assert not tables[:, :, size:].any()

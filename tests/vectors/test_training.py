@@ -64,7 +64,7 @@ def test_every_kind_of_source_gives_the_same_model(train, sentences, corpus_file
 
 
 def test_the_tables(train, sentences):
-    vectors = train(sentences, epochs=1)
+    vectors = train(sentences, epochs=1, table="mean")
     assert vectors.input_vectors.shape == vectors.output_vectors.shape == (203, 13)
     assert np.all(np.diff(vectors.counts) <= 0)
     mean = (vectors.input_vectors + vectors.output_vectors) / 2

@@ -15,7 +15,7 @@ from lexloom.vectors.options import Method, Options
 from lexloom.vectors.replicas import Replicas
 from lexloom.vectors.schedule import Round, Schedule
 
-_PROBES = 512
+_PROBES, _PROBE_WORDS = 512, 6
 
 
 class Work(NamedTuple):
@@ -24,6 +24,7 @@ class Work(NamedTuple):
     loss: float
     examples: int
     tokens: int
+    pairs: int
     typical_inputs: Float32s
     typical_outputs: Float32s
 
@@ -107,20 +108,22 @@ class NegativeSampling:
         )
         typical_inputs = inputs[words[probes]]
         if self._is_cbow:
-            typical_inputs = (typical_inputs + inputs[words[firsts[probes]]]) / 2
-        tokens = int(np.count_nonzero(firsts != lasts))
-        return Work(loss, examples, tokens, typical_inputs, outputs[noise[probes // 2]])
+            spread = np.linspace(firsts[probes], lasts[probes], _PROBE_WORDS).round().astype(int)
+            typical_inputs = inputs[words[spread]].mean(axis=0)
+        sizes = lasts - firsts
+        tokens, pairs = int(np.count_nonzero(sizes)), int(sizes.sum())
+        return Work(loss, examples, tokens, pairs, typical_inputs, outputs[noise[probes // 2]])
 
     def merges(self, round_: Round, works: list[Work]) -> list[Callable[[], None]]:
         """The tasks that end a round. A single worker trains the tables themselves and has none."""
         tokens = sum(work.tokens for work in works)
         if not self._replicas or not tokens:
             return []
-        rate = round_.rate * sum(work.examples for work in works) / tokens
-        products = 1 + self._options["negative"]
+        examples, pairs = sum(work.examples for work in works), sum(work.pairs for work in works)
+        output_rate = round_.rate * examples / tokens
+        # In CBOW the words of a window move together, which is stiffer than each moving alone.
+        input_rate = output_rate * (1 + self._options["negative"]) * math.sqrt(pairs / examples)
         return [
-            *self._replicas[0].merges(
-                np.vstack([w.typical_outputs for w in works]), rate * products
-            ),
-            *self._replicas[1].merges(np.vstack([w.typical_inputs for w in works]), rate),
+            *self._replicas[0].merges(np.vstack([w.typical_outputs for w in works]), input_rate),
+            *self._replicas[1].merges(np.vstack([w.typical_inputs for w in works]), output_rate),
         ]

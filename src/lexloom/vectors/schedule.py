@@ -11,7 +11,8 @@ from lexloom.arrays import Int64s
 # In tokens for one worker. Rounds start short, while the tables change fastest, and their longest
 # bounds a worker's memory.
 _FIRST_ROUND, _LONGEST_ROUND = 2_000, 1_000_000
-_GROWTH = 1.4
+# With two workers, a round is at most this share of the training so far, and of all of it.
+_SHARE_OF_PAST, _SHARE_OF_ALL = 1 / 4, 1 / 40
 # With less text than this each, more workers only add merges.
 _LEAST_SHARE = 10_000
 
@@ -38,8 +39,9 @@ class Schedule:
         self.block_size = min(max(length // 512, 16), 1024)
         self._length, self._epochs, self._alpha, self._seed = length, epochs, alpha, seed
         # The more workers, the more each one misses of what the others learn in a round.
-        rounds = 30 * max(1, math.log2(self.workers))
-        longest = min(max(length * epochs / rounds / self.workers, _FIRST_ROUND), _LONGEST_ROUND)
+        self._caution = max(1, math.log2(self.workers))
+        longest = length * epochs / self.workers * _SHARE_OF_ALL / self._caution
+        longest = min(max(longest, _FIRST_ROUND), _LONGEST_ROUND)
         self.most_blocks = math.ceil(min(longest, length / self.workers) / self.block_size)
 
     def rounds(self, epoch: int) -> Iterator[Round]:
@@ -50,7 +52,9 @@ class Schedule:
         done = 0
         while done < len(starts):
             trained = (epoch * len(starts) + done) * self.block_size / self.workers
-            blocks = math.ceil((_FIRST_ROUND + (_GROWTH - 1) * trained) / self.block_size)
+            blocks = math.ceil(
+                (_FIRST_ROUND + _SHARE_OF_PAST / self._caution * trained) / self.block_size
+            )
             left = len(starts) - done
             # Spread over what is left, so that the epoch does not end on a scrap of a round.
             size = math.ceil(
