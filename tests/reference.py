@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexloom.kernels.negative_sampling import MOST_REPEATS, NOISE_STRIDE, TILE
+from lexloom.kernels.negative_sampling import LONG_WINDOW, MOST_REPEATS, NOISE_STRIDE
 
 
 def contrast(hidden, outputs, target, noise, rate):
@@ -40,7 +40,7 @@ def cbow(inputs, outputs, words, centres, firsts, lasts, noise, negative, rate):
         mean = inputs[context].mean(axis=0, keepdims=True)
         steps, loss = contrast(mean, outputs, centres[i], drawn, rate)
         repeats = np.square(np.bincount(np.array(context) % 256)).sum() / len(context)
-        damping = min(MOST_REPEATS / repeats, 1) if len(context) > TILE else 1
+        damping = min(MOST_REPEATS / repeats, 1) if len(context) > LONG_WINDOW else 1
         np.add.at(inputs, context, steps * damping)
         total, examples = total + loss, examples + 1
     return total, examples

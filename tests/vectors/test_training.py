@@ -106,7 +106,7 @@ def test_a_corpus_of_one_word(train, sample):
 
 
 @pytest.mark.parametrize("alphabet", ["ab", "acgt", "abcdefghijklmnopqrst"])
-@pytest.mark.parametrize("window", [5, 50])
+@pytest.mark.parametrize("window", [5, 8, 50])
 def test_a_tiny_vocabulary_survives_the_merge(train, alphabet, window):
     letters = np.random.default_rng(0).choice(list(alphabet), 90_000).tolist()
     vectors = train([letters], window=window, epochs=4, workers=8, vector_size=100)

@@ -10,8 +10,9 @@ from cyclopts import Parameter
 import lexloom
 from lexloom.atomic import check_writable
 from lexloom.errors import InputError
+from lexloom.text.types import TokenizerName
 from lexloom.vectors.model_file import describe, is_model_file
-from lexloom.vectors.options import Method, Options
+from lexloom.vectors.options import Method, PlainOptions
 
 Flag = Annotated[bool, Parameter(negative=())]
 AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
@@ -23,9 +24,10 @@ def train(
     *corpus: Annotated[Path, Parameter(allow_leading_hyphen=False, required=True)],
     output: Annotated[Path, Parameter(alias="-o")],
     method: Method = "skipgram",
+    tokenizer: TokenizerName = "words",
     quiet: Annotated[Flag, Parameter(alias="-q")] = False,
     as_json: AsJson = False,
-    **options: Unpack[Options],
+    **options: Unpack[PlainOptions],
 ) -> None:
     """Learn word vectors from text and save them.
 
@@ -33,12 +35,13 @@ def train(
         corpus: Text files, compressed or not, or folders of them. "-" is standard input.
         output: The model file to write.
         method: How to learn.
+        tokenizer: "words" for raw text; "whitespace" for prepared tokens, a sentence a line.
         quiet: Show no progress.
     """
     check_writable(output)
     if output.exists() and output.stat().st_size and not is_model_file(output):
         raise InputError(f"{output} exists and is not a lexloom model; choose another output file.")
-    vectors = lexloom.train(corpus, method, progress=not quiet, **options)
+    vectors = lexloom.train(corpus, method, tokenizer=tokenizer, progress=not quiet, **options)
     vectors.save(output)
     if as_json:
         print(json.dumps({"output": str(output), "words": len(vectors), **describe(vectors)}))

@@ -12,6 +12,8 @@ different noise words.
 from collections.abc import Callable
 from functools import cache
 
+import numpy as np
+
 from lexloom.arrays import Bytes, Float32s, Int32s
 from lexloom.kernels.jit import inlined, kernel
 from lexloom.kernels.logistic import error_and_loss
@@ -36,11 +38,11 @@ NOISE_STRIDE = 7
 _GROUP = 5
 _OUTPUTS = _GROUP + 1
 # Inputs scored before any row moves. A wide window taken in one step overshoots and diverges.
-TILE = 10
-_TILE_AND_SPARE = TILE + 1
+_TILE = 10
+_TILE_AND_SPARE = _TILE + 1
 _LOOKAHEAD = 12
-# How many steps' worth the mean of a CBOW window may move because words repeat in it.
-MOST_REPEATS = 4
+# In a CBOW window of more words than this, repeats may move the mean by this many steps at most.
+LONG_WINDOW, MOST_REPEATS = 16, 4
 
 # The input and output tables; for each position its row in either table and the first and last
 # position of its window; noise rows; `negative`; the rate; a flag that another thread may raise
@@ -172,7 +174,7 @@ def skipgram_trainer(slices: int) -> Trainer:
     ) -> tuple[float, int]:
         inputs, outputs = as_row(unchecked(input_table)), as_row(unchecked(output_table))
         words, centres, noise = unchecked(input_rows), unchecked(output_rows), unchecked(noise_rows)
-        context, targets = locals_like(inputs, TILE), locals_like(inputs, 2)
+        context, targets = locals_like(inputs, _TILE), locals_like(inputs, 2)
         loss, examples = 0.0, 0
         for i in range(len(firsts)):
             if cancelled[0]:
@@ -183,10 +185,10 @@ def skipgram_trainer(slices: int) -> Trainer:
             _fetch(outputs, noise[ahead + NOISE_STRIDE * (negative - 1)], slices)
             targets[0] = targets[1] = outputs + centres[i] * slices
             first, last = firsts[i], lasts[i]
-            for tile in range(first, last, TILE):
-                for c in range(TILE):
+            for tile in range(first, last, _TILE):
+                for c in range(_TILE):
                     context[c] = inputs + words[min(tile + c + (tile + c >= i), last)] * slices
-                count = min(TILE, last - tile)
+                count = min(_TILE, last - tile)
                 loss += _contrast(
                     context, count, targets, outputs, noise, i, negative, rate, slices
                 )
@@ -246,7 +248,7 @@ def cbow_trainer(slices: int) -> Trainer:
                     continue
                 for j in range(slices):
                     row[j] = splat(0.0)
-                for at in range(first[i], last[i]):
+                for at in range(np.int64(first[i]), last[i]):
                     word = inputs + words[at + (at >= i)] * slices
                     for j in range(slices):
                         row[j] += word[j]
@@ -260,11 +262,11 @@ def cbow_trainer(slices: int) -> Trainer:
             for side in range(count):
                 i = taken[side]
                 damping = splat(1.0)
-                if last[i] - first[i] > TILE:
+                if last[i] - first[i] > LONG_WINDOW:
                     damping = splat(_repeat_damping(words, first[i], last[i], i))
                 for j in range(slices):
                     row[j] = (means[side][j] - unmoved[side * slices + j]) * damping
-                for at in range(first[i], last[i]):
+                for at in range(np.int64(first[i]), last[i]):
                     word = inputs + words[at + (at >= i)] * slices
                     for j in range(slices):
                         word[j] += row[j]

@@ -16,7 +16,7 @@ Table = Literal["mean", "input", "output"]
 MOST_DEFAULT_WORKERS = 8
 
 
-class Options(TypedDict, total=False):
+class PlainOptions(TypedDict, total=False):
     """Options that are left out, or None, take their defaults.
 
     Attributes:
@@ -27,14 +27,13 @@ class Options(TypedDict, total=False):
         negative: Noise words for each example. Default: 5.
         ns_exponent: Noise words are drawn by their count to this power. Default: 0.75.
         sample: Words above this share of the text are thinned out; 0 keeps all. Default: by corpus.
-        alpha: The learning rate at the start; it falls to nothing. Default: by method.
+        alpha: The learning rate at the start; it falls to nothing. Default: 0.05.
         epochs: Passes over the text. Default: more for a small corpus than for a large one.
         shrink_windows: Narrow each window at random, so that near words weigh more. Default: on.
-        table: Which trained table gives the vectors. Default: the mean of the two.
+        table: Which trained table gives the vectors. Default: input for skipgram, mean for cbow.
         center: Subtract the mean of all vectors from each. Default: on.
         seed: The same seed and workers give the same model. Default: 1.
         workers: Threads. Default: the usable cores, at most 8.
-        tokenizer: "words" (the default) for raw text; "whitespace" for one sentence a line.
         encoding: The encoding of the files. Default: detected for each.
         column: The field that holds the text in JSON Lines. Default: text.
     """
@@ -53,9 +52,18 @@ class Options(TypedDict, total=False):
     center: bool
     seed: int
     workers: int
-    tokenizer: Tokenizer
     encoding: str | None
     column: str
+
+
+class Options(PlainOptions, total=False):
+    """All options, with the one that can be a function and so has no plain flag.
+
+    Attributes:
+        tokenizer: "words" (the default), "whitespace", or a function from a line to its tokens.
+    """
+
+    tokenizer: Tokenizer
 
 
 _DEFAULTS: Options = {
