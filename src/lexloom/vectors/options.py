@@ -116,8 +116,10 @@ def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
 
 def fit_to_corpus(method: Method, options: Options, tokens: int, words: int) -> Options:
     """Add the defaults that depend on the corpus. docs/benchmarks.md has the evidence."""
-    epochs = 10 * (17e6 / tokens) ** 0.3 * (2 if method == "cbow" else 1)
-    return {"epochs": round(min(max(epochs, 3), 100)), "sample": max(1e-4, 1 / words), **options}
+    epochs = (15 if method == "cbow" else 10) * (17e6 / tokens) ** 0.15
+    # With few words, all are frequent, and thinning them at a fixed share would leave nothing.
+    sample = min(max(2 / words, 1e-4), 0.5)
+    return {"epochs": max(round(epochs), 3), "sample": sample, **options}
 
 
 def usable_cores() -> int:

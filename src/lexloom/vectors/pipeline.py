@@ -32,7 +32,9 @@ def read_and_train(source: Source, method: Method, options: Options, progress: b
         options = fit_to_corpus(method, options, corpus.account.kept_tokens, len(corpus.words))
         reporter.start_training(corpus.account, method, options["epochs"])
         inputs, outputs, history = _train_tables(corpus, method, options, reporter)
-    inputs, outputs = (np.ascontiguousarray(table) for table in (inputs, outputs))
+    # One at a time, so that each padded table is freed before the next is copied.
+    inputs = np.ascontiguousarray(inputs)
+    outputs = np.ascontiguousarray(outputs)
     return WordVectors(
         corpus.words,
         _derive_vectors(inputs, outputs, options),

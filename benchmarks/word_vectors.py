@@ -1,0 +1,155 @@
+"""Measure training beside its peers, and print Markdown rows.
+
+Usage: python benchmarks/word_vectors.py DATA_FOLDER [PART ...]
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from data import tokens_file
+from gensim.models import Word2Vec
+from gensim.utils import simple_preprocess
+from scores import analogies_and_men
+from trainers import SAME_SETTINGS, Run, run_fasttext, run_gensim, run_lexloom, run_lexloom_plain
+
+from lexloom.corpus.reader import read_corpus
+from lexloom.text.sources import read_passages
+
+METHODS = ("skipgram", "cbow")
+TRAIN = [sys.executable, "-m", "lexloom", "train"]
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def measure(
+    data: Path, run: Callable[..., Run], corpus: str, method: str, seeds: int = 1, **settings: Any
+) -> tuple[float, str, str]:
+    """Seconds, analogies and MEN, each the mean over the seeds."""
+    results = []
+    for seed in range(1, seeds + 1):
+        seconds, words, vectors = run(
+            tokens_file(data, corpus), method, **settings | {"seed": seed}
+        )
+        results.append((seconds, *analogies_and_men(data, words, vectors)))
+    seconds, analogies, men = np.mean(results, axis=0)
+    return round(seconds, 2), f"{analogies:.3f}", f"{men:.3f}"
+
+
+def race(data: Path, label: str, peer: Callable[..., Run], *arguments: Any, **changes: Any) -> None:
+    ours, theirs = (
+        measure(data, run, *arguments, **SAME_SETTINGS | changes)
+        for run in (run_lexloom_plain, peer)
+    )
+    pairs = (f"{a} / {b}" for a, b in zip(ours, theirs, strict=True))
+    row(label, arguments[1], f"{theirs[0] / ours[0]:.1f}x", *pairs)
+
+
+def gensim(data: Path) -> None:
+    """corpus | method | speed-up | seconds | analogies | MEN, each as lexloom / gensim"""
+    for (corpus, seeds), method in product(
+        [("wikipedia", 1), ("stories", 3), ("newsgroups", 1)], METHODS
+    ):
+        race(data, corpus, run_gensim, corpus, method, seeds)
+
+
+def variants(data: Path) -> None:
+    """change | method | speed-up | seconds | analogies | MEN, for one epoch on Wikipedia"""
+    for method in METHODS:
+        for name, value in (("vector_size", 300), ("window", 15), ("workers", 1)):
+            race(
+                data, f"{name}={value}", run_gensim, "wikipedia", method, epochs=1, **{name: value}
+            )
+        race(data, "beside fastText", run_fasttext, "wikipedia", method, epochs=1)
+
+
+def defaults(data: Path) -> None:
+    """corpus | method | seconds | analogies | MEN"""
+    for corpus, method in product(("wikipedia", "stories", "newsgroups"), METHODS):
+        row(corpus, method, *measure(data, run_lexloom, corpus, method, workers=2))
+
+
+def workers(data: Path) -> None:
+    """settings | method | workers | seconds | analogies | MEN, on Wikipedia"""
+    for (label, seeds, settings), method, count in product(
+        [("gensim's", 2, SAME_SETTINGS), ("default", 1, {})], METHODS, (1, 8)
+    ):
+        scores = measure(
+            data, run_lexloom, "wikipedia", method, seeds, **settings | {"workers": count}
+        )
+        row(label, method, count, *scores)
+
+
+def reading(data: Path) -> None:
+    """speed-up | lexloom's seconds | gensim's seconds, from raw Wikipedia, medians of three"""
+    path = data / "corpora/wikipedia.txt"
+    read_corpus(["Load the kernels.\n"])
+    ours, theirs = [], []
+    for _ in range(3):
+        started = time.perf_counter()
+        read_corpus(read_passages(path), min_count=5, workers=2)
+        ours.append(time.perf_counter() - started)
+        started = time.perf_counter()
+        with path.open(encoding="utf-8") as lines:
+            Word2Vec().build_vocab(map(simple_preprocess, lines))
+        theirs.append(time.perf_counter() - started)
+    row(f"{median(theirs) / median(ours):.1f}x", f"{median(ours):.2f}", f"{median(theirs):.2f}")
+
+
+def memory(data: Path) -> None:
+    """corpus | workers | peak MB in training | peak MB of the whole command, skip-gram (Linux)"""
+    for corpus, count in [("wikipedia", 2), ("wikipedia", 8), *(("million", n) for n in (1, 2, 8))]:
+        flags = ["--tokenizer", "whitespace", "--workers", str(count), "--epochs", "4"]
+        flags += ["--min-count", "1"] * (corpus == "million")
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*TRAIN, tokens_file(data, corpus), "-o", f"{folder}/model", *flags]
+            with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+                peaks = [_peak_megabytes(process.pid) for _ in process.stderr]
+        # The last lines tell of epoch 3, epoch 4 and the saved file.
+        row(corpus, count, peaks[-3], peaks[-1])
+
+
+def _peak_megabytes(pid: int) -> int:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return round(int(found[1]) * 1024 / 1e6) if found else 0
+
+
+def compiling(data: Path) -> None:
+    """method | seconds of the first command | of the second, on a small file"""
+    for method in METHODS:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*TRAIN, data / "corpora/russian.txt", "-o", f"{folder}/model", "-q"]
+            seconds = []
+            for _ in range(2):
+                started = time.perf_counter()
+                subprocess.run(
+                    [*command, "--method", method],
+                    env=os.environ | {"NUMBA_CACHE_DIR": folder},
+                    check=True,
+                )
+                seconds.append(f"{time.perf_counter() - started:.1f}")
+        row(method, *seconds)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (gensim, variants, defaults, workers, reading, memory, compiling)
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not PARTS.keys() >= set(sys.argv[2:]):
+        sys.exit(f"{__doc__}Parts: {', '.join(PARTS)}")
+    for name in sys.argv[2:] or PARTS:
+        print(f"\n{name}: {PARTS[name].__doc__}")
+        PARTS[name](Path(sys.argv[1]))
