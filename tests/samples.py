@@ -26,7 +26,7 @@ def theme_purity(vectors):
     return np.mean([[n[:4] == w[:4] for n, _ in vectors.most_similar(w, topn=5)] for w in words])
 
 
-def read_sentences(source, tokenizer="words", encoding=None, column="text", **options):
+def read_sentences(source, tokenizer="words", encoding=None, column=None, **options):
     """The source as the trainer sees it, turned back into lists of words."""
     corpus = read_corpus(read_passages(source, encoding, column), tokenizer, **options)
     pieces = np.split(corpus.tokens, np.flatnonzero(corpus.tokens < 0) + 1)[:-1]

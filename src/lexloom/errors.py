@@ -23,6 +23,9 @@ class UnknownWordError(LexloomError, KeyError):
         super().__init__(word)
         self._vocabulary = vocabulary
 
+    def __reduce__(self) -> tuple[type, tuple[object, list[str]]]:
+        return type(self), (self.args[0], self.close_spellings())  # not the whole vocabulary
+
     def __str__(self) -> str:
         # Spellings are only searched here, so that a program that catches the error pays nothing.
         close = ", ".join(map(repr, self.close_spellings()))

@@ -63,7 +63,7 @@ def test_a_generator_may_reuse_its_list():
 
 def test_texts_wrapped_in_lists_get_a_warning():
     with pytest.warns(InputWarning, match="without the inner lists"):
-        read_sentences([["the cat sat"], ["a dog ran"]])
+        read_sentences([[], ["the cat sat"], ["a dog ran"]])
 
 
 def test_a_tokenizer_that_returns_a_string():

@@ -22,18 +22,17 @@ def problem(seed, size, vocabulary, length, window, negative):
     firsts = np.maximum(at - reach[0], 0).astype(np.int32)
     lasts = np.minimum(at + reach[1], length - 1).astype(np.int32)
     noise = random.integers(vocabulary, size=length + NOISE_STRIDE * negative, dtype=np.int32)
-    return tables, (words, centres, firsts, lasts, noise, negative)
+    return tables, (words, centres, firsts, lasts, noise)
 
 
 @METHODS
-@pytest.mark.parametrize("size", [1, 13, 100, 300])
+@pytest.mark.parametrize(("size", "negative"), [(1, 1), (13, 5), (13, 17), (100, 5), (300, 10)])
 @settings(max_examples=30)
 @given(
     seed=st.integers(0, 1000),
     vocabulary=st.sampled_from([4, 200]),
     length=st.integers(0, 45),
     window=st.sampled_from([1, 2, 5, 6, 40]),
-    negative=st.integers(1, 17),
 )
 def test_small_steps_equal_the_reference(
     trainer, plain, size, seed, vocabulary, length, window, negative
@@ -42,11 +41,13 @@ def test_small_steps_equal_the_reference(
     start, expected = tables.copy(), tables.astype(np.float64)
     # Within a window the kernel moves rows sooner than the reference, which small steps hide.
     trial = expected.copy()
-    plain(*trial, *batch, 1e-9)
+    plain(*trial, *batch, negative, 1e-9)
     rate = min(4e-12 * np.abs(start).max() / (np.abs(trial - start).max() + 1e-30), 1e-3)
-    expected_loss, expected_examples = plain(*expected, *batch, rate)
+    expected_loss, expected_examples = plain(*expected, *batch, negative, rate)
 
-    loss, examples = trainer(tables.shape[2] // 8)(*tables, *batch, rate, np.zeros(1, np.uint8))
+    loss, examples = trainer(tables.shape[2] // 8, negative)(
+        *tables, *batch, rate, np.zeros(1, np.uint8)
+    )
 
     assert examples == expected_examples
     assert loss == pytest.approx(expected_loss, rel=1e-2)
@@ -59,8 +60,8 @@ def test_small_steps_equal_the_reference(
 def test_a_real_rate_follows_the_reference(trainer, plain):
     tables, batch = problem(0, 100, 3000, 2000, 5, 5)
     start, expected = tables.copy(), tables.astype(np.float64)
-    plain(*expected, *batch, 0.025)
-    trainer(13)(*tables, *batch, 0.025, np.zeros(1, np.uint8))
+    plain(*expected, *batch, 5, 0.025)
+    trainer(13, 5)(*tables, *batch, 0.025, np.zeros(1, np.uint8))
     assert np.linalg.norm(tables - expected) < 0.05 * np.linalg.norm(expected - start)
 
 
@@ -68,5 +69,5 @@ def test_a_real_rate_follows_the_reference(trainer, plain):
 def test_the_flag_ends_a_call(trainer, plain):
     tables, batch = problem(0, 13, 10, 30, 5, 5)
     start = tables.copy()
-    assert trainer(2)(*tables, *batch, 0.025, np.ones(1, np.uint8)) == (0, 0)
+    assert trainer(2, 5)(*tables, *batch, 0.025, np.ones(1, np.uint8)) == (0, 0)
     np.testing.assert_array_equal(tables, start)

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 
 import pytest
 from samples import read_sentences
@@ -30,7 +31,6 @@ def write(tmp_path):
         ("plain.txt", TEXT),
         ("bom.txt", TEXT.encode("utf-8-sig")),
         ("notepad.txt", TEXT.replace("\n", "\r\n").encode("utf-16")),
-        ("windows.txt", TEXT.replace("\n", "\r\n").encode("cp1252")),
         ("old-mac.txt", TEXT.replace("\n", "\r")),
         ("unfinished.txt", TEXT.rstrip()),
         ("text.gz", gzip.compress(TEXT.encode())),
@@ -69,6 +69,32 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_pictures(write, tmp_p
         assert read_sentences(tmp_path) == [["first"], ["second"]]
 
 
+def test_a_guessed_encoding_is_named(write):
+    with pytest.warns(InputWarning, match="read as cp1252"):
+        assert read_sentences(write("a.txt", TEXT.encode("cp1252"))) == read_sentences([TEXT])
+
+
+def test_a_column_makes_any_file_json_lines(write):
+    path = write("a.json", '{"id": 1, "body": "one\\ntwo"}'.encode("utf-8-sig"))
+    assert read_sentences(path, encoding="utf-8", column="body") == [["one"], ["two"]]
+    with pytest.warns(InputWarning, match="as plain text"):
+        read_sentences(path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_linked_folders_are_read_once(write, tmp_path):
+    write("elsewhere/a.txt", "linked")
+    write("corpus/b.txt", "own")
+    (tmp_path / "corpus/link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "corpus/loop").symlink_to(tmp_path / "corpus")
+    assert read_sentences(tmp_path / "corpus") == [["own"], ["linked"]]
+
+
+def test_file_names_given_as_texts(write):
+    with pytest.warns(InputWarning, match="pass Path"):
+        read_sentences([str(write("a.txt", "text"))])
+
+
 def test_an_iterable_may_mix_paths_texts_and_tokens(write):
     items = [write("a.txt", "One"), "Two", ("Three", "new york")]
     assert read_sentences(items) == [["one"], ["two"], ["Three", "new york"]]
@@ -97,7 +123,7 @@ def test_bad_files(write, name, data, message):
 
 
 @pytest.mark.parametrize(
-    "source", [5, [None], [b"bytes"], [[1, 2]], [[["nested"]]], [{"text": "a"}]]
+    "source", [5, "", {"a": "b"}, [None], [b"bytes"], [[1, 2]], [[["nested"]]], [{"text": "a"}]]
 )
 def test_bad_sources(source):
     with pytest.raises(InputError):

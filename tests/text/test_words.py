@@ -14,6 +14,7 @@ from lexloom.text.words import split_words
         ("3.5 m, 1,000 e.g. U.S.A. end.Next", "3.5 m 1,000 e.g u.s.a end next"),
         ("a_b __init__ 'quoted'", "a_b init quoted"),
         ("ﬁne ＧＰＵ Brand™ hy\u00adphen", "fine gpu brand hyphen"),
+        ("İstanbul ISTANBUL donʼt", "istanbul istanbul don't"),
         ("ΟΔΟΣ Привет,мир", "οδος привет мир"),
         ("我用GPU训练。明天晴", "我 用 gpu 训练 明天 晴"),
         ("— … 😀", ""),

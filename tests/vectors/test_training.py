@@ -114,6 +114,12 @@ def test_a_tiny_vocabulary_survives_the_merge(train, alphabet, window):
     assert vectors.history[-1]["loss"] == pytest.approx(math.log(6) + 5 * math.log(1.2), abs=0.1)
 
 
+def test_rounds_that_keep_next_to_nothing(train, sentences):
+    vectors = train(sentences, sample=1e-6, epochs=3, workers=2)
+    assert 0 < vectors.history[0]["tokens"] < 1000
+    assert np.isfinite(vectors.vectors).all()
+
+
 def test_too_high_a_rate_stops_at_once(train, sentences):
     with pytest.raises(lexloom.DivergenceError, match=r"epoch 1, .* rate 50 "):
         train(sentences, alpha=50)
@@ -133,7 +139,8 @@ def test_texts_wrapped_in_lists(train):
     [
         (["the cat sat", "the dog ran"], {}, "highest count is 2, so lower the option 'min_count'"),
         ([], {}, "no words"),
-        (["one\ntwo\n" * 9], {}, "nothing to learn from"),
+        (["one\ntwo\n" * 900, "one two"], {}, "nothing to learn from"),
+        (["a b c d e f g h. " * 9], {"sample": 1e-12}, "raise the option 'sample'"),
         (["a b"], {"method": "glove"}, "'skipgram' or 'cbow'"),
         (["a b"], {"size": 5}, "closest is"),
         (["a b"], {"window": 0}, "'window' must be a whole number from 1"),

@@ -26,6 +26,12 @@ def test_similarity(vectors):
     assert vectors.similarity("king", "nothing") == 0
 
 
+def test_queries_follow_changes_to_the_vectors(vectors):
+    before = dict(vectors.most_similar("king"))
+    vectors.vectors[2] *= 10
+    assert dict(vectors.most_similar("king")) == pytest.approx(before)
+
+
 def test_an_analogy(vectors):
     assert vectors.most_similar(["king", "woman"], ["man"], topn=1)[0][0] == "queen"
     assert vectors.most_similar([("king", 1), "woman", ("man", -1)], topn=1)[0][0] == "queen"
@@ -54,7 +60,15 @@ def test_an_unknown_word_gets_close_spellings(vectors, word, hint):
 
 
 @pytest.mark.parametrize(
-    "query", [{}, {"positive": np.ones(2)}, {"positive": 3}, {"positive": "man", "topn": -1}]
+    "query",
+    [
+        {},
+        {"positive": np.ones(2)},
+        {"positive": 3},
+        {"positive": [("man", "king")]},
+        {"positive": "man", "negative": "man"},
+        {"positive": "man", "topn": -1},
+    ],
 )
 def test_bad_queries(vectors, query):
     with pytest.raises(InputError):

@@ -21,7 +21,7 @@ ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
 
 
 def train(
-    *corpus: Annotated[Path, Parameter(allow_leading_hyphen=False, required=True)],
+    *corpus: Annotated[str, Parameter(required=True)],
     output: Annotated[Path, Parameter(alias="-o")],
     method: Method = "skipgram",
     tokenizer: TokenizerName = "words",
@@ -38,10 +38,13 @@ def train(
         tokenizer: "words" for raw text; "whitespace" for prepared tokens, a sentence a line.
         quiet: Show no progress.
     """
+    from lexloom.text.sources import as_path
+
+    paths = list(map(as_path, corpus))
     check_writable(output)
     if output.exists() and output.stat().st_size and not is_model_file(output):
         raise InputError(f"{output} exists and is not a lexloom model; choose another output file.")
-    vectors = lexloom.train(corpus, method, tokenizer=tokenizer, progress=not quiet, **options)
+    vectors = lexloom.train(paths, method, tokenizer=tokenizer, progress=not quiet, **options)
     vectors.save(output)
     if as_json:
         print(json.dumps({"output": str(output), "words": len(vectors), **describe(vectors)}))

@@ -7,7 +7,7 @@ import numpy as np
 from lexloom.arrays import Int32s, Int64s
 from lexloom.corpus.account import Account
 from lexloom.corpus.encoder import END_ID
-from lexloom.errors import InputError
+from lexloom.errors import InputError, warn
 from lexloom.kernels.interning import DROPPED, SENTENCE_END, renumber
 
 
@@ -36,7 +36,16 @@ def build_corpus(
     for piece in pieces:
         found = np.bincount(piece)
         counts[: len(found)] += found
-    counts = counts[END_ID + 1 :]
+    sentences, counts = counts[END_ID], counts[END_ID + 1 :]
+    if (
+        pretokenized
+        and counts.sum() <= sentences
+        and (text := next((w for w in words if " " in w), None))
+    ):
+        warn(
+            f"Each sentence is a list of one token, such as {text!r:.40}; "
+            "pass the texts without the inner lists, or split them into tokens."
+        )
     frequent = np.flatnonzero(counts >= min_count)
     if not words:
         raise InputError("The corpus holds no words.")

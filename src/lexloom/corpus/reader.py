@@ -11,7 +11,7 @@ import numpy as np
 from lexloom.corpus.chunks import ChunkInterner, Chunks
 from lexloom.corpus.corpus import Corpus, build_corpus
 from lexloom.corpus.encoder import END, Encoder
-from lexloom.errors import InputError, warn
+from lexloom.errors import InputError
 from lexloom.text.sentences import sentence_lines
 from lexloom.text.types import Passage, Tokenizer
 from lexloom.text.words import simpler_bytes, split_words
@@ -47,20 +47,9 @@ def read_corpus(
             pieces.append(encoder.encode_chunks(batch))
             pretokenized = False
         else:
-            if not pieces:
-                _warn_if_unsplit(batch)
             pieces.append(encoder.encode_tokens(batch))
         on_tokens(int(np.count_nonzero(pieces[-1])))
     return build_corpus(encoder.words(), pieces, min_count, max_words, pretokenized)
-
-
-def _warn_if_unsplit(tokens: list[object]) -> None:
-    alone = tokens[::2] if all(token is END for token in tokens[1::2]) else []
-    if spaced := [token for token in alone if isinstance(token, str) and " " in token]:
-        warn(
-            f"Each sentence is a list of one token, such as {spaced[0]!r:.40}; "
-            "pass the texts without the inner lists, or split them into tokens."
-        )
 
 
 def _map_behind(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:

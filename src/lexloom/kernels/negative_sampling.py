@@ -1,4 +1,4 @@
-"""Skip-gram and CBOW with negative sampling, compiled for rows of `slices` vectors.
+"""Skip-gram and CBOW with negative sampling, compiled for `slices` vectors a row and `negative`.
 
 Both come down to `_contrast`, which draws input rows toward their targets and away from noise
 words that they share. In skip-gram the inputs are the words of one window and the target is its
@@ -45,10 +45,10 @@ _LOOKAHEAD = 12
 LONG_WINDOW, MOST_REPEATS = 16, 4
 
 # The input and output tables; for each position its row in either table and the first and last
-# position of its window; noise rows; `negative`; the rate; a flag that another thread may raise
+# position of its window; noise rows; the rate; a flag that another thread may raise
 # to end the call. The result is the summed loss and the number of examples.
 Trainer = Callable[
-    [Float32s, Float32s, Int32s, Int32s, Int32s, Int32s, Int32s, int, float, Bytes],
+    [Float32s, Float32s, Int32s, Int32s, Int32s, Int32s, Int32s, float, Bytes],
     tuple[float, int],
 ]
 
@@ -156,7 +156,7 @@ def _repeat_damping(words: Pointer, first: int, last: int, centre: int) -> float
 
 
 @cache
-def skipgram_trainer(slices: int) -> Trainer:
+def skipgram_trainer(slices: int, negative: int) -> Trainer:
     """One step for each position. An example is a pair of a context word and its centre."""
 
     @kernel
@@ -168,7 +168,6 @@ def skipgram_trainer(slices: int) -> Trainer:
         firsts: Int32s,
         lasts: Int32s,
         noise_rows: Int32s,
-        negative: int,
         rate: float,
         cancelled: Bytes,
     ) -> tuple[float, int]:
@@ -199,7 +198,7 @@ def skipgram_trainer(slices: int) -> Trainer:
 
 
 @cache
-def cbow_trainer(slices: int) -> Trainer:
+def cbow_trainer(slices: int, negative: int) -> Trainer:
     """One step for each position of the first half and its twin in the second.
 
     An example is a window. As in word2vec, each context word takes the whole step of the mean.
@@ -215,7 +214,6 @@ def cbow_trainer(slices: int) -> Trainer:
         firsts: Int32s,
         lasts: Int32s,
         noise_rows: Int32s,
-        negative: int,
         rate: float,
         cancelled: Bytes,
     ) -> tuple[float, int]:

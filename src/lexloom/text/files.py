@@ -15,6 +15,7 @@ from lexloom.errors import InputError, warn
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
+_REMEDY = "if that is wrong, set the option 'encoding'."
 _TAIL = 1 << 16  # of a block, searched for a place to cut
 
 
@@ -28,19 +29,26 @@ def find_files(folder: Path) -> list[Path]:
     def report(error: OSError) -> None:
         warn(f"Skipped {error.filename}: {error.strerror}.")
 
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=report):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    found, seen = [], set()
+    for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()  # a link leads here again
+        else:
+            seen.add(real)
+            found += [Path(parent, name) for name in names if not name.startswith(".")]
     # Opening a named pipe would wait for ever; a broken link is kept, to be reported.
     return sorted(path for path in found if path.is_file() or not path.exists())
 
 
-def read_texts(path: Path, encoding: str | None, column: str) -> Iterator[str]:
+def read_texts(path: Path, encoding: str | None, column: str | None) -> Iterator[str]:
     """The text of a file in pieces. Each ends in a newline, or in a space if its line goes on."""
     blocks = _decode(path, encoding)
-    if {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes[-2:]}:
-        return _read_records(path, _cut(blocks, ["\n"]), column)
+    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
+    if column or suffixes & {".jsonl", ".ndjson"}:
+        return _read_records(path, _cut(blocks, ["\n"]), column or "text")
+    if suffixes & {".json", ".csv", ".tsv", ".html", ".htm", ".xml"}:
+        warn(f"{path} is read as plain text, with all its fields and markup.")
     return _cut(blocks, ["\n\n", "\n", " "])
 
 
@@ -63,19 +71,21 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
         if guess["encoding"] is None:
             raise NotTextError(f"{path} is not a text file: it looks like {guess['mime_type']}.")
         encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+        if not encoding.startswith("utf"):
+            warn(f"{path} is not valid UTF-8 and is read as {encoding}; {_REMEDY}")
     decoder = codecs.getincrementaldecoder(encoding)("replace")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unreadable = 0
     for block in chain([head], blocks, [None]):
-        text = decoder.decode(block or b"", final=block is None)
+        try:
+            text = decoder.decode(block or b"", final=block is None).lstrip("\N{BYTE ORDER MARK}")
+        except UnicodeError as error:
+            raise InputError(f"{path} cannot be read as {encoding}: {error}.") from error
         unreadable += text.count("\N{REPLACEMENT CHARACTER}")
         # Translating is slow even where there is nothing to translate.
         yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
     if unreadable:
-        warn(
-            f"{path} was read as {encoding} and has {unreadable:,} unreadable characters; "
-            "if that is the wrong encoding, set the option 'encoding'."
-        )
+        warn(f"{path} has {unreadable:,} unreadable characters in {encoding}; {_REMEDY}")
 
 
 def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
@@ -101,7 +111,9 @@ def _read_records(path: Path, blocks: Iterable[str], column: str) -> Iterator[st
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"Line {number} of {path} is not JSON: {error}.") from error
+            raise InputError(
+                f"Line {number} of {path} is not JSON, as JSON Lines requires: {line!r:.40}."
+            ) from error
         fields = record if isinstance(record, dict) else {column: record}
         if column not in fields:
             raise InputError(

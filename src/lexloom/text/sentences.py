@@ -19,7 +19,10 @@ def sentence_lines(text: str) -> str:
     """The text with one sentence on each line."""
     sentences: list[str] = []
     for line in unwrap(text).split("\n"):
-        sentences += segment("en", line) or [line] if len(line) <= _SPAN else _split_long(line)
+        if len(line) > _SPAN:
+            sentences += _split_long(line)
+        else:
+            sentences += segment("en", line) or [line]
     return "\n".join(sentences)
 
 

@@ -1,7 +1,7 @@
 """Everything that may be given as a corpus, as one stream of passages."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from lexloom.errors import InputError, warn
@@ -10,20 +10,22 @@ from lexloom.text.types import Passage, Source
 
 
 def read_passages(
-    source: Source, encoding: str | None = None, column: str = "text"
+    source: Source, encoding: str | None = None, column: str | None = None
 ) -> Iterator[Passage]:
     """Read a source once, in order. A bare string is a path; a string in an iterable is text."""
-    items = [Path(source)] if isinstance(source, str | os.PathLike) else source
-    if not isinstance(items, Iterable):
+    items = [as_path(source)] if isinstance(source, str | os.PathLike) else source
+    if not isinstance(items, Iterable) or isinstance(items, Mapping):
         raise InputError(f"A corpus is a path or an iterable of texts, not {source!r:.40}.")
     for number, item in enumerate(items):
         if isinstance(item, list):
             yield item
         elif isinstance(item, str):
+            if number == 0 and os.path.isfile(item):  # noqa: PTH113 - as below
+                warn(f"{item!r} is read as a text; to read the file, pass Path({item!r}).")
             yield as_passage(item)
         elif isinstance(item, os.PathLike):
             yield from _read_path(Path(item).expanduser(), encoding, column)
-        elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray | dict):
+        elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray | Mapping):
             yield list(item)
         else:
             raise InputError(
@@ -32,9 +34,16 @@ def read_passages(
             )
 
 
-def _read_path(path: Path, encoding: str | None, column: str) -> Iterator[str]:
+def as_path(name: str | os.PathLike[str]) -> Path:
+    """A Path, unless the name is empty, which Path would take for the current folder."""
+    if name == "":
+        raise InputError("The path of the corpus is empty.")
+    return Path(name)
+
+
+def _read_path(path: Path, encoding: str | None, column: str | None) -> Iterator[str]:
     if path != STDIN and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on long text
-        hint = "; to train on a text itself, put it in a list" if " " in path.name else ""
+        hint = "; to train on a text itself, put it in a list" if str(path).count(" ") > 3 else ""
         raise FileNotFoundError(f"There is no file or folder {str(path)!r:.200}{hint}.")
     if path == STDIN or not path.is_dir():
         yield from read_texts(path, encoding, column)

@@ -22,6 +22,8 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+# The last is what lower() makes of the Turkish İ.
+_VARIANTS = [("’", "'"), ("ʼ", "'"), ("\N{SOFT HYPHEN}", ""), ("i\N{COMBINING DOT ABOVE}", "i")]
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 
@@ -31,7 +33,9 @@ def split_words(text: str) -> list[str]:
         return [text.lower()] if text.isalnum() else _WORD.findall(text.lower())
     # Words are found before they are normalised, or the letters of "™" would join the last word.
     words = unicodedata.normalize("NFKC", " ".join(_WORD.findall(text)))
-    words = words.lower().replace("’", "'").replace("\N{SOFT HYPHEN}", "")
+    words = words.lower()
+    for variant, plain in _VARIANTS:
+        words = words.replace(variant, plain)
     if not _UNSPACED.search(words):
         return words.split()
     return [piece for word in words.split() for piece in _split_unspaced(word)]

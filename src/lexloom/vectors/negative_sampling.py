@@ -1,7 +1,7 @@
 """The state of skip-gram or CBOW in training, and a worker's part of a round."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +47,7 @@ class NegativeSampling:
         self._is_cbow = method == "cbow"
         size, negative = options["vector_size"], options["negative"]
         slices = math.ceil(size / LANES)
-        self._trainer = (cbow_trainer if self._is_cbow else skipgram_trainer)(slices)
+        self._trainer = (cbow_trainer if self._is_cbow else skipgram_trainer)(slices, negative)
         self.untrained_loss = (1 + negative) * math.log(2)
 
         random = np.random.default_rng(options["seed"])
@@ -89,41 +89,42 @@ class NegativeSampling:
             windows,
         )
         words, firsts, lasts = (row[:size] for row in windows)
-        windows_per_step = 2 if self._is_cbow else 1
+        windows_per_step = 2 if self._is_cbow else 1  # these share their noise words
         noise = np.empty(math.ceil(size / windows_per_step) + NOISE_STRIDE * negative, np.int32)
         draw_noise(self._noise, round_.noise_seeds[worker], noise)
 
         inputs, outputs, centres = self.inputs, self.outputs, words
         if self._replicas:
-            inputs, (words,) = self._replicas[0].check_out(worker, (words, 1))
-            outputs, (centres, noise) = self._replicas[1].check_out(
+            input_replicas, output_replicas = self._replicas
+            inputs, (words,) = input_replicas.check_out(worker, (words, 1))
+            outputs, (centres, noise) = output_replicas.check_out(
                 worker, (centres, 1), (noise, negative * windows_per_step)
             )
         loss, examples = self._trainer(
-            inputs, outputs, words, centres, firsts, lasts, noise, negative, round_.rate, cancelled
+            inputs, outputs, words, centres, firsts, lasts, noise, round_.rate, cancelled
         )
+        sizes = lasts - firsts
+        tokens, pairs = int(np.count_nonzero(sizes)), int(sizes.sum())
+
         # Taken after training: early on, the rows grow severalfold within a round.
-        probes = np.linspace(
-            0, size - 1, min(size, 1 + _PROBES // self._schedule.workers), dtype=int
-        )
-        typical_inputs = inputs[words[probes]]
+        probe_count = 1 + _PROBES // self._schedule.workers
+        probes = slice(None, None, 1 + size // probe_count)
         if self._is_cbow:
             spread = np.linspace(firsts[probes], lasts[probes], _PROBE_WORDS).round().astype(int)
             typical_inputs = inputs[words[spread]].mean(axis=0)
-        sizes = lasts - firsts
-        tokens, pairs = int(np.count_nonzero(sizes)), int(sizes.sum())
-        return Work(loss, examples, tokens, pairs, typical_inputs, outputs[noise[probes // 2]])
+        else:
+            typical_inputs = inputs[words[probes]]
+        return Work(loss, examples, tokens, pairs, typical_inputs, outputs[noise[:probe_count]])
 
-    def merges(self, round_: Round, works: list[Work]) -> list[Callable[[], None]]:
+    def merges(self, round_: Round, works: list[Work]) -> Iterator[Callable[[], None]]:
         """The tasks that end a round. A single worker trains the tables themselves and has none."""
         tokens = sum(work.tokens for work in works)
         if not self._replicas or not tokens:
-            return []
+            return
         examples, pairs = sum(work.examples for work in works), sum(work.pairs for work in works)
         output_rate = round_.rate * examples / tokens
         # In CBOW the words of a window move together, which is stiffer than each moving alone.
         input_rate = output_rate * (1 + self._options["negative"]) * math.sqrt(pairs / examples)
-        return [
-            *self._replicas[0].merges(np.vstack([w.typical_outputs for w in works]), input_rate),
-            *self._replicas[1].merges(np.vstack([w.typical_inputs for w in works]), output_rate),
-        ]
+        input_replicas, output_replicas = self._replicas
+        yield from input_replicas.merges(np.vstack([w.typical_outputs for w in works]), input_rate)
+        yield from output_replicas.merges(np.vstack([w.typical_inputs for w in works]), output_rate)

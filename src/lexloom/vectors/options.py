@@ -35,7 +35,7 @@ class PlainOptions(TypedDict, total=False):
         seed: The same seed and workers give the same model. Default: 1.
         workers: Threads. Default: the usable cores, at most 8.
         encoding: The encoding of the files. Default: detected for each.
-        column: The field that holds the text in JSON Lines. Default: text.
+        column: Read JSON Lines, with the text in this field. Default for .jsonl files: text.
     """
 
     vector_size: int
@@ -53,7 +53,7 @@ class PlainOptions(TypedDict, total=False):
     seed: int
     workers: int
     encoding: str | None
-    column: str
+    column: str | None
 
 
 class Options(PlainOptions, total=False):
@@ -72,16 +72,17 @@ _DEFAULTS: Options = {
     "max_final_vocab": None,
     "negative": 5,
     "ns_exponent": 0.75,
+    "alpha": 0.05,
     "shrink_windows": True,
     "center": True,
     "seed": 1,
     "tokenizer": "words",
     "encoding": None,
-    "column": "text",
+    "column": None,
 }
 _METHOD_DEFAULTS: dict[Method, Options] = {
-    "skipgram": {"window": 5, "alpha": 0.05, "table": "input"},
-    "cbow": {"window": 8, "alpha": 0.05, "table": "mean"},
+    "skipgram": {"window": 5, "table": "input"},
+    "cbow": {"window": 8, "table": "mean"},
 }
 _WHOLE_NUMBERS = {
     "vector_size": (1, 10_000),

@@ -52,11 +52,12 @@ def read_and_train(source: Source, method: Method, options: Options, progress: b
 
 
 def _check_context(corpus: Corpus) -> None:
-    """Refuse a corpus with nothing to learn from, unless the reader has warned of the cause."""
-    if corpus.longest_sentence < 2 and not any(" " in word for word in corpus.words):
+    """Refuse a list of words. Unsplit texts, which look like one, have had their own warning."""
+    lone_words = corpus.account.kept_tokens < 1.01 * corpus.account.sentences
+    if lone_words and not any(" " in word for word in corpus.words):
         raise InputError(
-            "No sentence holds two words of the vocabulary, so there is nothing to learn from; "
-            "give running text, not a word on each line."
+            "Hardly any sentence holds two words of the vocabulary, so there is nothing to learn "
+            "from; give running text, not a word on each line."
         )
 
 
@@ -69,6 +70,11 @@ def _train_tables(
     )
     model = NegativeSampling(corpus, method, options, schedule)
     history = run_epochs(model, schedule, options, reporter)
+    if corpus.longest_sentence > 1 and not any(record["examples"] for record in history):
+        raise InputError(
+            f"Subsampling at {options['sample']:g} left no two words together; "
+            "raise the option 'sample', or set it to 0."
+        )
     size = options["vector_size"]
     return model.inputs[:, :size], model.outputs[:, :size], history
 

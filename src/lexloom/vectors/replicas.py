@@ -47,9 +47,10 @@ class Replicas:
         self._sizes[worker] = check_out(
             self._table, uses, self._rows[worker], self._uses[worker], copy
         )
+        place_of_row = uses  # as the kernel has left it
         places = [np.empty_like(ids) for ids, _ in needs]
         for (ids, _), out in zip(needs, places, strict=True):
-            translate(ids, uses, out)
+            translate(ids, place_of_row, out)
         return copy, places
 
     def merges(self, partners: Float32s, rate: float) -> Iterator[Callable[[], None]]:
@@ -86,9 +87,8 @@ class Replicas:
 
 def principal_curvature(partners: Float32s) -> tuple[Float32s, Float32s]:
     """The LANES main axes of the partners' second moment; their values, and one for the rest."""
-    sample = partners.astype(np.float64)
-    moment = sample.T @ sample / len(sample)
-    basis = sample[:LANES].T
+    moment = (partners.T @ partners).astype(np.float64) / len(partners)
+    basis = np.resize(partners, (LANES, len(moment))).T
     for _ in range(3):
         basis = np.linalg.qr(moment @ basis).Q
     values, turn = np.linalg.eigh(basis.T @ moment @ basis)

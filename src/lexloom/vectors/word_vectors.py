@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -46,7 +45,7 @@ class WordVectors(Model):
 
     def similarity(self, w1: str, w2: str) -> float:
         """The cosine between two words' vectors."""
-        return float(_unit(self[w1]) @ _unit(self[w2]))
+        return float(_unit(self.vectors[self._index(w1)]) @ _unit(self.vectors[self._index(w2)]))
 
     def most_similar(
         self, positive: Terms = None, negative: Terms = None, topn: int = 10
@@ -64,7 +63,11 @@ class WordVectors(Model):
         if not terms:
             raise InputError("Give at least one positive or negative word.")
         query = np.sum([weight * self._term_vector(term) for term, weight in terms], 0, np.float32)
-        cosines = self.vectors @ _unit(query) / self._lengths
+        if len(terms) > 1 and not query.any():
+            raise InputError("The positive and negative terms cancel out.")
+        # Not cached, so that the user may change the vectors in place.
+        lengths = np.sqrt(np.vecdot(self.vectors, self.vectors))
+        cosines = self.vectors @ _unit(query) / np.where(lengths > 0, lengths, 1)
         asked = list({self._index(term) for term, _ in terms if isinstance(term, str)})
         cosines[asked] = -np.inf
         count = min(topn, len(self) - len(asked))
@@ -76,13 +79,9 @@ class WordVectors(Model):
         """Write the whole model to one file. If that fails, an existing file is left as it was."""
         write_model(self, Path(path).expanduser())
 
-    @cached_property
-    def _lengths(self) -> Float32s:
-        lengths: Float32s = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
-        lengths[lengths == 0] = 1
-        return lengths
-
     def _index(self, word: str) -> int:
+        if not isinstance(word, str):
+            raise InputError(f"A word must be a string, not {word!r:.40}.")
         if word not in self.key_to_index:
             raise UnknownWordError(word, self.index_to_key)
         return self.key_to_index[word]
@@ -116,4 +115,8 @@ def _weighted(terms: Terms, sign: float) -> list[tuple[Term, float]]:
     ):
         return [(terms, sign)]
     # As in gensim, a weight that is given stands as it is, also among the negative terms.
-    return [term if isinstance(term, tuple) else (term, sign) for term in terms]
+    weighted = [term if isinstance(term, tuple) else (term, sign) for term in terms]
+    for pair in weighted:
+        if len(pair) != 2 or not isinstance(pair[1], Real):
+            raise InputError(f"A pair must be a term and its weight, not {pair!r:.40}.")
+    return weighted
