@@ -16,6 +16,7 @@ from lexloom.errors import InputError, warn
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
 _REMEDY = "if that is wrong, set the option 'encoding'."
+_UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _TAIL = 1 << 16  # of a block, searched for a place to cut
 
 
@@ -81,7 +82,7 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
             text = decoder.decode(block or b"", final=block is None).lstrip("\N{BYTE ORDER MARK}")
         except UnicodeError as error:
             raise InputError(f"{path} cannot be read as {encoding}: {error}.") from error
-        unreadable += text.count("\N{REPLACEMENT CHARACTER}")
+        unreadable += text.count(_UNREADABLE) if _UNREADABLE in text else 0
         # Translating is slow even where there is nothing to translate.
         yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
     if unreadable:

@@ -45,7 +45,7 @@ def _split_long(line: str) -> Iterator[str]:
 
 def unwrap(text: str) -> str:
     """Turn the line breaks of hard-wrapped prose into spaces. Every offset stays as it is."""
-    width = _wrap_width(text[:_SAMPLE]) if "\n" in text[:-1] else None
+    width = _wrap_width(text[:_SAMPLE]) if text.find("\n", 0, -1) >= 0 else None
     if width is None:
         return text
     # A short line, such as a heading, was ended on purpose unless the next begins in lower case.
@@ -64,8 +64,7 @@ def _wrap_width(text: str) -> int | None:
     if not continued:
         return None
     width = sorted(len(line) for line, _ in continued)[len(continued) * 9 // 10]
-    stops = len(_SENTENCE_END.findall(text))
-    if width not in _WRAP_WIDTHS or stops * 20 < len(continued):
+    if width not in _WRAP_WIDTHS or len(_SENTENCE_END.findall(text)) * 20 < len(continued):
         return None
     wrapped = sum(
         len(line) + 1 + len(following.split(None, 1)[0]) > 0.85 * width

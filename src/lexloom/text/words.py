@@ -32,8 +32,8 @@ def split_words(text: str) -> list[str]:
     if text.isascii():
         return [text.lower()] if text.isalnum() else _WORD.findall(text.lower())
     # Words are found before they are normalised, or the letters of "™" would join the last word.
-    words = unicodedata.normalize("NFKC", " ".join(_WORD.findall(text)))
-    words = words.lower()
+    words = text if text.isalpha() else " ".join(_WORD.findall(text))
+    words = unicodedata.normalize("NFKC", words).lower()
     for variant, plain in _VARIANTS:
         words = words.replace(variant, plain)
     if not _UNSPACED.search(words):
