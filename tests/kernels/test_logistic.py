@@ -2,13 +2,13 @@ import numba
 import numpy as np
 
 from lexloom.kernels.logistic import error_and_loss
-from lexloom.kernels.simd import as_row, unchecked
+from lexloom.kernels.simd import LANES, as_row, unchecked
 
 
 @numba.njit
 def errors_and_losses(margins):
     errors, losses = np.empty_like(margins), np.empty_like(margins)
-    for j in range(len(margins) // 8):
+    for j in range(len(margins) // LANES):
         error, loss = error_and_loss(as_row(unchecked(margins))[j])
         as_row(unchecked(errors))[j], as_row(unchecked(losses))[j] = error, loss
     return errors, losses

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 import reference
@@ -7,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
+from lexloom.kernels.simd import LANES, padded
 
 METHODS = pytest.mark.parametrize(
     ("trainer", "plain"), [(skipgram_trainer, reference.skipgram), (cbow_trainer, reference.cbow)]
@@ -15,7 +14,7 @@ METHODS = pytest.mark.parametrize(
 
 def problem(seed, size, vocabulary, length, window, negative):
     random = np.random.default_rng(seed)
-    tables = np.zeros((2, vocabulary, math.ceil(size / 8) * 8), np.float32)
+    tables = np.zeros((2, vocabulary, padded(size)), np.float32)
     tables[:, :, :size] = random.normal(0, 1.5 / size**0.5, (2, vocabulary, size))
     words, centres = random.integers(vocabulary, size=(2, length), dtype=np.int32)
     at, reach = np.arange(length), random.integers(window + 1, size=(2, length))
@@ -45,7 +44,7 @@ def test_small_steps_equal_the_reference(
     rate = min(4e-12 * np.abs(start).max() / (np.abs(trial - start).max() + 1e-30), 1e-3)
     expected_loss, expected_examples = plain(*expected, *batch, negative, rate)
 
-    loss, examples = trainer(tables.shape[2] // 8, negative)(
+    loss, examples = trainer(tables.shape[2] // LANES, negative)(
         *tables, *batch, rate, np.zeros(1, np.uint8)
     )
 
@@ -61,7 +60,7 @@ def test_a_real_rate_follows_the_reference(trainer, plain):
     tables, batch = problem(0, 100, 3000, 2000, 5, 5)
     start, expected = tables.copy(), tables.astype(np.float64)
     plain(*expected, *batch, 5, 0.025)
-    trainer(13, 5)(*tables, *batch, 0.025, np.zeros(1, np.uint8))
+    trainer(padded(100) // LANES, 5)(*tables, *batch, 0.025, np.zeros(1, np.uint8))
     assert np.linalg.norm(tables - expected) < 0.05 * np.linalg.norm(expected - start)
 
 
@@ -69,5 +68,5 @@ def test_a_real_rate_follows_the_reference(trainer, plain):
 def test_the_flag_ends_a_call(trainer, plain):
     tables, batch = problem(0, 13, 10, 30, 5, 5)
     start = tables.copy()
-    assert trainer(2, 5)(*tables, *batch, 0.025, np.ones(1, np.uint8)) == (0, 0)
+    assert trainer(16 // LANES, 5)(*tables, *batch, 0.025, np.ones(1, np.uint8)) == (0, 0)
     np.testing.assert_array_equal(tables, start)

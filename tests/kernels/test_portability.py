@@ -36,7 +36,7 @@ def test_the_references_hold_without_avx_or_fma():
 def test_the_kernels_compile_to_neon(trainer):
     # Without Numba's reference counting, whose atomics are already tied to this processor.
     uncached = numba.njit(error_model="numpy", _nrt=False)(trainer(2, 5).py_func)
-    table, ids = np.zeros((1, 16), np.float32), np.zeros(0, np.int32)
+    table, ids = np.zeros((1, 32), np.float32), np.zeros(0, np.int32)
     uncached(table, table, ids, ids, ids, ids, ids, 0.1, np.zeros(1, np.uint8))
     code = uncached.inspect_llvm(uncached.signatures[0])
     assert "llvm.x86" not in code

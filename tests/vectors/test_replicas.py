@@ -15,8 +15,8 @@ from lexloom.vectors.replicas import LOGISTIC_CURVATURE, Replicas, principal_cur
 )
 def test_the_merge_equals_the_reference(seed, workers, vocabulary, rate):
     random = np.random.default_rng(seed)
-    table = random.normal(size=(vocabulary, 24)).astype(np.float32)
-    partners = random.normal(1, 1, (100, 24)).astype(np.float32)
+    table = random.normal(size=(vocabulary, 32)).astype(np.float32)
+    partners = random.normal(1, 1, (100, 32)).astype(np.float32)
     start, changes = table.copy(), np.zeros((workers, *table.shape))
     uses = np.zeros((workers, vocabulary))
     replicas = Replicas(table, workers, most_rows=100)
@@ -25,7 +25,7 @@ def test_the_merge_equals_the_reference(seed, workers, vocabulary, rate):
         copy, (places,) = replicas.check_out(worker, (ids, 3))
         np.testing.assert_array_equal(copy[places], start[ids])
         assert len(set(places)) == places.max(initial=-1) + 1
-        changes[worker, ids] = random.normal(size=(len(ids), 24))
+        changes[worker, ids] = random.normal(size=(len(ids), 32))
         copy[places] += changes[worker, ids]
         np.add.at(uses[worker], ids, 3)
 
@@ -33,7 +33,8 @@ def test_the_merge_equals_the_reference(seed, workers, vocabulary, rate):
         task()
 
     axes, curvature = principal_curvature(partners)
-    expected = reference.merge(start, changes, uses, axes, curvature * rate * LOGISTIC_CURVATURE)
+    stiffness = curvature[:, : len(axes)] * rate * LOGISTIC_CURVATURE
+    expected = reference.merge(start, changes, uses, axes, stiffness)
     np.testing.assert_allclose(table, expected, atol=2e-3)
 
 

@@ -17,6 +17,8 @@ from lexloom.kernels.simd import (
 
 # Rows merged at a time, so that their changes stay in the cache.
 BLOCK = 64
+# Directions of curvature that are told apart.
+AXES = 8
 # A worker that undoes less than this share of earlier changes to a row is taken to undo none.
 _NEGLIGIBLE = 0.03
 
@@ -61,20 +63,20 @@ def check_out(table: Float32s, uses: Int32s, rows: Int32s, row_uses: Int32s, cop
 @inlined
 def _fade(change: Row, axes: Row, stiffness: Row, uses: int, slices: int) -> None:
     """Shrink a change by exp(-uses * stiffness), along each of the axes and across the rest."""
-    along = locals_like(splat(0.0), LANES)
-    for k in range(LANES):
+    along = locals_like(splat(0.0), AXES)
+    for k in range(AXES):
         along[k] = splat(0.0)
     for j in range(slices):
-        for k in range(LANES):
+        for k in range(AXES):
             along[k] += change[j] * axes[k * slices + j]
     rest = decay(stiffness[1] * splat(uses))
     extra = as_row(locals_like(rest, 1))
-    extra[0] = totals(along, LANES) * (decay(stiffness[0] * splat(uses)) - rest)
-    for k in range(LANES):
+    extra[0] = totals(along, AXES) * (decay(stiffness[0] * splat(uses)) - rest)
+    for k in range(AXES):
         along[k] = splat_from(extra, k)
     for j in range(slices):
         faded = change[j] * rest
-        for k in range(LANES):
+        for k in range(AXES):
             faded += along[k] * axes[k * slices + j]
         change[j] = faded
 
@@ -94,8 +96,8 @@ def merge(
     """Add the workers' changes to the table, each one fading those before it.
 
     Worker w contributes `copies[w, cursors[w]:ends[w]]`, which `check_out` filled. `axes` has
-    LANES rows. `stiffness[0]` holds their stiffnesses, the greatest first, and `stiffness[1]`
-    repeats that of all other directions. `scratch` has BLOCK rows.
+    AXES rows. The vector `stiffness[0]` begins with their stiffnesses, the greatest first, and
+    `stiffness[1]` repeats that of all other directions. `scratch` has BLOCK rows.
     """
     slices = table.shape[1] // LANES
     shared, changes = as_row(unchecked(table)), as_row(unchecked(scratch))

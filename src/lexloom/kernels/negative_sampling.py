@@ -18,6 +18,7 @@ from lexloom.arrays import Bytes, Float32s, Int32s
 from lexloom.kernels.jit import inlined, kernel
 from lexloom.kernels.logistic import error_and_loss
 from lexloom.kernels.simd import (
+    LANES,
     Pointer,
     Row,
     Vector,
@@ -41,6 +42,7 @@ _OUTPUTS = _GROUP + 1
 _TILE = 10
 _TILE_AND_SPARE = _TILE + 1
 _LOOKAHEAD = 12
+_VECTORS_A_LINE = 16 // LANES
 # In a CBOW window of more words than this, repeats may move the mean by this many steps at most.
 LONG_WINDOW, MOST_REPEATS = 16, 4
 
@@ -134,7 +136,7 @@ def _contrast(
 
 @inlined
 def _fetch(table: Row, row: int, slices: int) -> None:
-    for j in range(0, slices, 2):
+    for j in range(0, slices, _VECTORS_A_LINE):
         prefetch(table + row * slices + j)
 
 

@@ -1,8 +1,8 @@
-"""A Numba type for eight floats at once, which LLVM maps to AVX, SSE or NEON registers.
+"""A Numba type for LANES floats at once, which LLVM maps to AVX, SSE or NEON registers.
 
 Inside a kernel a `Vector` takes `+ - * /` with another one, `abs` and unary minus. A `Row` is
-memory seen as vectors: `row[j]` loads or stores floats 8j to 8j + 7. Only portable LLVM
-instructions are emitted, and no alignment is assumed.
+memory seen as vectors: `row[j]` loads or stores the j-th. Only portable LLVM instructions are
+emitted, and no alignment is assumed.
 """
 
 import operator
@@ -10,16 +10,20 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
+from numba import config, types
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 8
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+# Sixteen only where one register holds them: split in two, the kernels run out of registers.
+LANES = 16 if "+avx512f" in _FEATURES else 8
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
 # Lets a product and a sum fuse where the processor can, and changes nothing else.
 _FUSE = ["contract"]
+# Distances between groups of four lanes. On x86 a shuffle is slower across groups than within.
+_QUARTETS = (4, 8)[: LANES // 8]
 
 # For annotations in kernels. Python never holds such values, so they have no static types.
 Vector: TypeAlias = Any
@@ -27,6 +31,12 @@ Row: TypeAlias = Any
 Pointer: TypeAlias = Any
 
 Typed = tuple[Any, Callable[..., Any]]
+Patterns = tuple[list[int], list[int]]
+
+
+def padded(size: int) -> int:
+    """The least number of floats, in whole vectors, that holds `size`."""
+    return size + -size % LANES
 
 
 class _Opaque(types.Type):
@@ -97,7 +107,9 @@ for _name, _operators in {
     for _operator in _operators:
         _lower(_operator, _VECTOR(_VECTOR, _VECTOR), _arithmetic(_name))
 _lower(operator.neg, _VECTOR(_VECTOR), _arithmetic("fneg"))
-_lower(abs, _VECTOR(_VECTOR), lambda builder, a: _call(builder, "llvm.fabs.v8f32", _FLOATS, a))
+_lower(
+    abs, _VECTOR(_VECTOR), lambda builder, a: _call(builder, f"llvm.fabs.v{LANES}f32", _FLOATS, a)
+)
 _lower(operator.getitem, _VECTOR(_ROW, types.intp), _load)
 _lower(operator.setitem, types.none(_ROW, types.intp, _VECTOR), _store)
 _lower(operator.add, _ROW(_ROW, types.intp), lambda builder, row, step: builder.gep(row, [step]))
@@ -138,7 +150,7 @@ def splat(_typing: Any, number: Any) -> Typed:
 
 @intrinsic
 def lane_numbers(_typing: Any) -> Typed:
-    """The vector 0, 1, ... 7."""
+    """The vector 0, 1, 2 and so on."""
     return _emitting(_VECTOR(), lambda _: _FLOATS([float(n) for n in range(LANES)]))
 
 
@@ -158,7 +170,7 @@ def total(_typing: Any, vector: Any) -> Typed:
     """The sum of a vector's lanes."""
 
     def emit(builder: Any, value: Any) -> Any:
-        for distance in (4, 2, 1):
+        for distance in (*_QUARTETS, 2, 1):
             partners = _shuffle(builder, value, value, [k ^ distance for k in range(LANES)])
             value = builder.fadd(value, partners)
         return builder.extract_element(value, _INT(0))
@@ -188,6 +200,29 @@ def shift_to_exponent(_typing: Any, vector: Any) -> Typed:
     return _emitting(_VECTOR(_VECTOR), emit)
 
 
+def _shuffle_pairs(builder: Any, vectors: list[Any], patterns: Patterns) -> list[list[Any]]:
+    """Two shuffles of the first two vectors, two of the next two, and so on."""
+    pairs = zip(vectors[::2], vectors[1::2], strict=True)
+    return [[_shuffle(builder, a, b, lanes) for lanes in patterns] for a, b in pairs]
+
+
+def _in_each_quartet(*lanes: int) -> list[int]:
+    """A shuffle of two quartets, whose lanes are numbered 0 to 7, repeated along two vectors."""
+    return [start + k % 4 + k // 4 * LANES for start in range(0, LANES, 4) for k in lanes]
+
+
+def _blending(distance: int) -> Patterns:
+    """Each lane and its partner at that distance, from the two vectors in turn."""
+    own = [k + LANES * bool(k & distance) for k in range(LANES)]
+    return own, [k ^ distance for k in own]
+
+
+_WITHIN_QUARTETS = (
+    (_in_each_quartet(0, 4, 1, 5), _in_each_quartet(2, 6, 3, 7)),
+    (_in_each_quartet(0, 1, 4, 5), _in_each_quartet(2, 3, 6, 7)),
+)
+
+
 @intrinsic(prefer_literal=True)
 def totals(_typing: Any, vectors: Any, count: Any) -> Typed:
     """A vector whose lane k is the sum of `vectors[k]`, for k < count, and zero beyond."""
@@ -195,16 +230,8 @@ def totals(_typing: Any, vectors: Any, count: Any) -> Typed:
     def emit(builder: Any, pointer: Any, _count: Any) -> Any:
         level = [builder.load(builder.gep(pointer, [_INT(k)])) for k in range(count.literal_value)]
         level += [_FLOATS(None)] * (LANES - len(level))
-        # Each pass halves the vectors. Only the last crosses 128-bit halves, which is slow on x86.
-        for left, right in (
-            ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]),
-            ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]),
-            ([0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]),
-        ):
-            level = [
-                builder.fadd(_shuffle(builder, a, b, left), _shuffle(builder, a, b, right))
-                for a, b in zip(level[::2], level[1::2], strict=True)
-            ]
+        for patterns in (*_WITHIN_QUARTETS, *map(_blending, _QUARTETS)):
+            level = [builder.fadd(*pair) for pair in _shuffle_pairs(builder, level, patterns)]
         return level[0]
 
     return _emitting(_VECTOR(vectors, count), emit)

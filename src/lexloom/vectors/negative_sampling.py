@@ -10,7 +10,7 @@ from lexloom.arrays import Bytes, Float32s, Float64s, Int64s, aligned_zeros
 from lexloom.corpus.corpus import Corpus
 from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
 from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to_threshold
-from lexloom.kernels.simd import LANES
+from lexloom.kernels.simd import LANES, padded
 from lexloom.vectors.options import Method, Options
 from lexloom.vectors.replicas import Replicas
 from lexloom.vectors.schedule import Round, Schedule
@@ -46,7 +46,7 @@ class NegativeSampling:
         self._corpus, self._options, self._schedule = corpus, options, schedule
         self._is_cbow = method == "cbow"
         size, negative = options["vector_size"], options["negative"]
-        slices = math.ceil(size / LANES)
+        slices = padded(size) // LANES
         self._trainer = (cbow_trainer if self._is_cbow else skipgram_trainer)(slices, negative)
         self.untrained_loss = (1 + negative) * math.log(2)
 

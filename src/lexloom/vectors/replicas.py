@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from lexloom.arrays import Float32s, Int32s, aligned_zeros
-from lexloom.kernels.merging import BLOCK, check_out, merge, tally, translate
+from lexloom.kernels.merging import AXES, BLOCK, check_out, merge, tally, translate
 from lexloom.kernels.simd import LANES
 
 # The logistic loss has the curvature s(1 - s), about 0.1 on average. Twice that is used, because
@@ -86,9 +86,9 @@ class Replicas:
 
 
 def principal_curvature(partners: Float32s) -> tuple[Float32s, Float32s]:
-    """The LANES main axes of the partners' second moment; their values, and one for the rest."""
+    """The AXES main axes of the partners' second moment; their values, and one for the rest."""
     moment = (partners.T @ partners).astype(np.float64) / len(partners)
-    basis = np.resize(partners, (LANES, len(moment))).T
+    basis = np.resize(partners, (AXES, len(moment))).T
     for _ in range(3):
         basis = np.linalg.qr(moment @ basis).Q
     values, turn = np.linalg.eigh(basis.T @ moment @ basis)
@@ -96,6 +96,6 @@ def principal_curvature(partners: Float32s) -> tuple[Float32s, Float32s]:
     remainder = moment - (axes.T * values) @ axes
     # Weighted toward the larger values: too little fading is unstable, too much merely slow.
     rest = min(np.square(remainder).sum() / max(np.trace(remainder), 1e-30), values[-1])
-    return axes.astype(np.float32, order="C"), np.maximum(
-        [values, [rest] * LANES], _LEAST_MOMENT
-    ).astype(np.float32)
+    curvature = np.full((2, LANES), rest, np.float32)
+    curvature[0, :AXES] = values
+    return axes.astype(np.float32, order="C"), np.maximum(curvature, _LEAST_MOMENT)
