@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +19,13 @@ def tokens_file(data: Path, name: str) -> Path:
     return path
 
 
-def _tokenized(path: Path) -> list[list[str]]:
+def records(path: Path) -> list[dict[str, Any]]:
     with path.open(encoding="utf-8") as lines:
-        return [re.findall(r"[^\W_]+", json.loads(line)["text"].lower()) for line in lines]
+        return list(map(json.loads, lines))
+
+
+def _tokenized(path: Path) -> list[list[str]]:
+    return [re.findall(r"[^\W_]+", record["text"].lower()) for record in records(path)]
 
 
 def _million_words() -> list[list[str]]:

@@ -19,6 +19,7 @@ import numpy as np
 from data import tokens_file
 from gensim.models import Word2Vec
 from gensim.utils import simple_preprocess
+from report import row, run_parts
 from scores import analogies_and_men
 from trainers import SAME_SETTINGS, Run, run_fasttext, run_gensim, run_lexloom, run_lexloom_plain
 
@@ -27,10 +28,6 @@ from lexloom.text.sources import read_passages
 
 METHODS = ("skipgram", "cbow")
 TRAIN = [sys.executable, "-m", "lexloom", "train"]
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def measure(
@@ -142,14 +139,5 @@ def compiling(data: Path) -> None:
         row(method, *seconds)
 
 
-PARTS = {
-    part.__name__: part
-    for part in (gensim, variants, defaults, workers, reading, memory, compiling)
-}
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not PARTS.keys() >= set(sys.argv[2:]):
-        sys.exit(f"{__doc__}Parts: {', '.join(PARTS)}")
-    for name in sys.argv[2:] or PARTS:
-        print(f"\n{name}: {PARTS[name].__doc__}")
-        PARTS[name](Path(sys.argv[1]))
+    run_parts(__doc__, gensim, variants, defaults, workers, reading, memory, compiling)

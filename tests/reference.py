@@ -57,3 +57,30 @@ def merge(table, changes, uses, axes, stiffness):
         )
         total = faded + change
     return table + total
+
+
+def kl_loss(x, w, h):
+    fitted = w @ h
+    return np.sum(x[x > 0] * np.log(x[x > 0] / fitted[x > 0])) - x.sum() + fitted.sum()
+
+
+def frobenius_loss(x, w, h):
+    return np.square(x - w @ h).sum() / 2
+
+
+def classic_kl(x, w, h, iterations, step=1.0, update_h=True):
+    """Lee and Seung's multiplicative updates."""
+    for _ in range(iterations):
+        w = w + step * w * ((x / (w @ h + 1e-300) - 1) @ h.T) / (h.sum(axis=1) + 1e-300)
+        if update_h:
+            h = h + step * h * (w.T @ (x / (w @ h + 1e-300) - 1)) / (
+                w.sum(axis=0)[:, None] + 1e-300
+            )
+    return w, h
+
+
+def hals_sweep(w, targets, gram):
+    w = w.astype(np.float64)
+    for j in range(len(gram)):
+        w[:, j] = np.maximum(w[:, j] + (targets[:, j] - w @ gram[:, j]) / gram[j, j], 0)
+    return w

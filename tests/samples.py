@@ -31,3 +31,10 @@ def read_sentences(source, tokenizer="words", encoding=None, column=None, **opti
     corpus = read_corpus(read_passages(source, encoding, column), tokenizer, **options)
     pieces = np.split(corpus.tokens, np.flatnonzero(corpus.tokens < 0) + 1)[:-1]
     return [[corpus.words[i] for i in piece[:-1]] for piece in pieces]
+
+
+def topic_counts(rows=120, columns=80, topics=4, length=40, seed=0):
+    """Word counts of documents that each mix a few topics."""
+    random = np.random.default_rng(seed)
+    mixtures = random.dirichlet([0.3] * topics, rows) @ random.dirichlet([0.1] * columns, topics)
+    return random.poisson(length * mixtures).astype(np.float64)

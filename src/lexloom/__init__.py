@@ -1,16 +1,40 @@
 """Learn word vectors from your own text, offline."""
 
-from lexloom.errors import DivergenceError, InputError, InputWarning, LexloomError, UnknownWordError
+from typing import TYPE_CHECKING
+
+from lexloom.errors import (
+    DivergenceError,
+    InputError,
+    InputWarning,
+    LexloomError,
+    MissingExtraError,
+    UnknownWordError,
+)
+from lexloom.extras import require_extra
 from lexloom.vectors.training import train
 from lexloom.vectors.word_vectors import WordVectors, load
 
+if TYPE_CHECKING:
+    from lexloom.nmf.estimator import NMF as NMF
+
+# Without NMF, so that `import *` does not need scikit-learn.
 __all__ = [
     "DivergenceError",
     "InputError",
     "InputWarning",
     "LexloomError",
+    "MissingExtraError",
     "UnknownWordError",
     "WordVectors",
     "load",
     "train",
 ]
+
+
+def __getattr__(name: str) -> type:
+    if name != "NMF":
+        raise AttributeError(f"module 'lexloom' has no attribute {name!r}")
+    require_extra("sklearn", "lexloom.NMF")
+    from lexloom.nmf.estimator import NMF
+
+    return NMF

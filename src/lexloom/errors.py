@@ -16,6 +16,10 @@ class DivergenceError(LexloomError, ArithmeticError):
     """Training made the loss grow out of bounds."""
 
 
+class MissingExtraError(LexloomError, ImportError):
+    """A feature needs a package that is not installed."""
+
+
 class UnknownWordError(LexloomError, KeyError):
     """A word is not in the vocabulary."""
 

@@ -14,19 +14,12 @@ import pytest
 from lexloom.kernels.negative_sampling import cbow_trainer, skipgram_trainer
 
 
-def test_the_references_hold_without_avx_or_fma():
-    tests = Path(__file__).with_name("test_negative_sampling.py")
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        tests,
-        "-k",
-        "13-17 or real",
-    ]
+@pytest.mark.parametrize(
+    ("kernels", "chosen"), [("negative_sampling", "13-17 or real"), ("sparse", ""), ("hals", "")]
+)
+def test_the_references_hold_without_avx_or_fma(kernels, chosen):
+    tests = Path(__file__).with_name(f"test_{kernels}.py")
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", tests, "-k", chosen]
     environment = {**os.environ, "NUMBA_CPU_NAME": "generic"}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout

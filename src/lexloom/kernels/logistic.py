@@ -1,16 +1,25 @@
-"""The exponential and the logistic loss on vectors, good to about one part in ten thousand."""
+"""The logarithm, the exponential and the logistic loss on vectors."""
 
 from lexloom.kernels.jit import inlined
-from lexloom.kernels.simd import Vector, if_less, shift_to_exponent, splat
+from lexloom.kernels.simd import Vector, if_less, shift_to_exponent, splat, split_exponent
 
-_LOG2_E = 1.442695
+_LOG2_E, _LN_2 = 1.442695, 0.69314718
 # Adding this rounds a float32 to a whole number, held in its lowest bits with the exponent's bias.
 _ROUNDER = 1.5 * 2**23 + 127
 
 
 @inlined
+def logarithm(x: Vector) -> Vector:
+    """ln(x) for x > 0, to float32's precision. It is finite at 0."""
+    mantissa, exponent = split_exponent(x)
+    s = (mantissa - 1.0) / (mantissa + 1.0)
+    square = s * s
+    return (((square * (2 / 7) + 2 / 5) * square + 2 / 3) * square + 2.0) * s + exponent * _LN_2
+
+
+@inlined
 def decay(x: Vector) -> Vector:
-    """exp(-x) for x >= 0. It levels off at x = 30, well clear of slow subnormal numbers."""
+    """exp(-x) to four digits, for x >= 0. It levels off at 30, clear of slow subnormal numbers."""
     power = if_less(x, splat(30.0), x, splat(30.0)) * splat(-_LOG2_E)
     rounded = power + splat(_ROUNDER)
     rest = power - (rounded - splat(_ROUNDER))

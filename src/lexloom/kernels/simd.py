@@ -1,8 +1,8 @@
 """A Numba type for LANES floats at once, which LLVM maps to AVX, SSE or NEON registers.
 
-Inside a kernel a `Vector` takes `+ - * /` with another one, `abs` and unary minus. A `Row` is
-memory seen as vectors: `row[j]` loads or stores the j-th. Only portable LLVM instructions are
-emitted, and no alignment is assumed.
+Inside a kernel a `Vector` takes `abs`, unary minus, and `+ - * /` with another one or with a number
+on its right. A `Row` is memory seen as vectors: `row[j]` loads or stores the j-th. Only portable
+LLVM instructions are emitted, and no alignment is assumed.
 """
 
 import operator
@@ -22,6 +22,7 @@ _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
 # Lets a product and a sum fuse where the processor can, and changes nothing else.
 _FUSE = ["contract"]
+_ROOT_OF_HALF = 0x3F3504F3  # its bits as a float32
 # Distances between groups of four lanes. On x86 a shuffle is slower across groups than within.
 _QUARTETS = (4, 8)[: LANES // 8]
 
@@ -44,6 +45,7 @@ class _Opaque(types.Type):
 
 
 _VECTOR, _ROW = _Opaque("Vector"), _Opaque("Row")
+_PLAIN_NUMBERS = {types.Integer: types.intp, types.Float: types.float32}
 
 
 @register_model(_Opaque)
@@ -56,7 +58,7 @@ def _lower(function: Any, signature: Any, emit: Callable[..., Any]) -> None:
     """Teach Numba one signature of a Python operator, at less compile time than `overload`."""
 
     def result_type(*given: Any) -> Any:
-        plain = tuple(types.intp if isinstance(kind, types.Integer) else kind for kind in given)
+        plain = tuple(_PLAIN_NUMBERS.get(type(types.unliteral(kind)), kind) for kind in given)
         return signature if plain == signature.args else None
 
     typers = {
@@ -86,6 +88,10 @@ def _broadcast(builder: Any, number: Any) -> Any:
     return _shuffle(builder, first, first, [0] * LANES)
 
 
+def _float_at(builder: Any, row: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(row, _FLOAT.as_pointer()), [index])
+
+
 def _load(builder: Any, row: Any, index: Any) -> Any:
     return builder.load(builder.gep(row, [index]), align=4)
 
@@ -95,17 +101,22 @@ def _store(builder: Any, row: Any, index: Any, vector: Any) -> None:
 
 
 def _arithmetic(name: str) -> Callable[..., Any]:
-    return lambda builder, *vectors: getattr(builder, name)(*vectors, flags=_FUSE)
+    def emit(builder: Any, *values: Any) -> Any:
+        vectors = [_broadcast(builder, v) if v.type == _FLOAT else v for v in values]
+        return getattr(builder, name)(*vectors, flags=_FUSE)
+
+    return emit
 
 
 for _name, _operators in {
     "fadd": (operator.add, operator.iadd),
-    "fsub": (operator.sub,),
+    "fsub": (operator.sub, operator.isub),
     "fmul": (operator.mul, operator.imul),
     "fdiv": (operator.truediv,),
 }.items():
     for _operator in _operators:
-        _lower(_operator, _VECTOR(_VECTOR, _VECTOR), _arithmetic(_name))
+        for _right in (_VECTOR, types.float32):
+            _lower(_operator, _VECTOR(_VECTOR, _right), _arithmetic(_name))
 _lower(operator.neg, _VECTOR(_VECTOR), _arithmetic("fneg"))
 _lower(
     abs, _VECTOR(_VECTOR), lambda builder, a: _call(builder, f"llvm.fabs.v{LANES}f32", _FLOATS, a)
@@ -143,6 +154,12 @@ def locals_like(_typing: Any, example: Any, count: Any) -> Typed:
 
 
 @intrinsic
+def stack_row(_typing: Any, slices: Any) -> Typed:
+    """A short row of unset vectors, which lasts until the kernel returns."""
+    return _emitting(_ROW(types.intp), lambda builder, count: builder.alloca(_FLOATS, count))
+
+
+@intrinsic
 def splat(_typing: Any, number: Any) -> Typed:
     """A number in every lane."""
     return _emitting(_VECTOR(types.float32), _broadcast)
@@ -159,8 +176,17 @@ def splat_from(_typing: Any, row: Any, index: Any) -> Typed:
     """One float of a row, in every lane."""
 
     def emit(builder: Any, vectors: Any, at: Any) -> Any:
-        floats = builder.bitcast(vectors, _FLOAT.as_pointer())
-        return _broadcast(builder, builder.load(builder.gep(floats, [at])))
+        return _broadcast(builder, builder.load(_float_at(builder, vectors, at)))
+
+    return _emitting(_VECTOR(_ROW, types.intp), emit)
+
+
+@intrinsic
+def load_from(_typing: Any, row: Any, index: Any) -> Typed:
+    """The vector that starts at any float of a row."""
+
+    def emit(builder: Any, vectors: Any, at: Any) -> Any:
+        return builder.load(builder.bitcast(_float_at(builder, vectors, at), vectors.type), align=4)
 
     return _emitting(_VECTOR(_ROW, types.intp), emit)
 
@@ -200,6 +226,19 @@ def shift_to_exponent(_typing: Any, vector: Any) -> Typed:
     return _emitting(_VECTOR(_VECTOR), emit)
 
 
+@intrinsic
+def split_exponent(_typing: Any, vector: Any) -> Typed:
+    """For positive lanes, m and a whole e such that lane = m * 2**e, with m within √2 of 1."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        bits, shift = builder.bitcast(value, _INTS), _INTS([23] * LANES)
+        exponent = builder.ashr(builder.sub(bits, _INTS([_ROOT_OF_HALF] * LANES)), shift)
+        mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, shift)), _FLOATS)
+        return cgutils.pack_array(builder, [mantissa, builder.sitofp(exponent, _FLOATS)])
+
+    return _emitting(types.UniTuple(_VECTOR, 2)(_VECTOR), emit)
+
+
 def _shuffle_pairs(builder: Any, vectors: list[Any], patterns: Patterns) -> list[list[Any]]:
     """Two shuffles of the first two vectors, two of the next two, and so on."""
     pairs = zip(vectors[::2], vectors[1::2], strict=True)
@@ -215,6 +254,12 @@ def _blending(distance: int) -> Patterns:
     """Each lane and its partner at that distance, from the two vectors in turn."""
     own = [k + LANES * bool(k & distance) for k in range(LANES)]
     return own, [k ^ distance for k in own]
+
+
+def _swapping(distance: int) -> Patterns:
+    """Trade the first vector's upper lanes for the second's lower ones, at that distance."""
+    lower = [k + (LANES - distance) * bool(k & distance) for k in range(LANES)]
+    return lower, [k + distance for k in lower]
 
 
 _WITHIN_QUARTETS = (
@@ -235,6 +280,24 @@ def totals(_typing: Any, vectors: Any, count: Any) -> Typed:
         return level[0]
 
     return _emitting(_VECTOR(vectors, count), emit)
+
+
+@intrinsic
+def transpose(_typing: Any, source: Any, source_step: Any, target: Any, target_step: Any) -> Typed:
+    """Copy LANES vectors, a step apart, so that lane j of vector k becomes lane k of vector j."""
+
+    def emit(builder: Any, origin: Any, origin_step: Any, goal: Any, goal_step: Any) -> None:
+        def times(step: Any, k: int) -> Any:
+            return builder.mul(step, step.type(k))
+
+        level = [_load(builder, origin, times(origin_step, k)) for k in range(LANES)]
+        for patterns in (*_WITHIN_QUARTETS, *map(_swapping, _QUARTETS)):
+            firsts, seconds = zip(*_shuffle_pairs(builder, level, patterns), strict=True)
+            level = [*firsts, *seconds]
+        for k, vector in enumerate(level):
+            _store(builder, goal, times(goal_step, k - k % 4 + (0, 2, 1, 3)[k % 4]), vector)
+
+    return _emitting(types.none(_ROW, types.intp, _ROW, types.intp), emit)
 
 
 @intrinsic

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lexloom.cores import usable_cores
 from lexloom.errors import DivergenceError
 from lexloom.vectors.negative_sampling import NegativeSampling
-from lexloom.vectors.options import Options, usable_cores
+from lexloom.vectors.options import Options
 from lexloom.vectors.progress import Reporter
 from lexloom.vectors.records import Epoch
 from lexloom.vectors.schedule import Schedule

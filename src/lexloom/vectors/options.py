@@ -1,11 +1,11 @@
 """The options of `train`: their meaning, their limits and their defaults."""
 
 import difflib
-import os
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, cast, get_args
 
+from lexloom.cores import usable_cores
 from lexloom.errors import InputError
 from lexloom.text.types import Tokenizer, TokenizerName
 
@@ -121,11 +121,6 @@ def fit_to_corpus(method: Method, options: Options, tokens: int, words: int) -> 
     # With few words, all are frequent, and thinning them at a fixed share would leave nothing.
     sample = min(max(2 / words, 1e-4), 0.5)
     return {"epochs": max(round(epochs), 3), "sample": sample, **options}
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _checked(name: str, value: Any) -> object:

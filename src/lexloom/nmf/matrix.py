@@ -1,0 +1,90 @@
+"""A matrix as blocks of rows, which threads share out.
+
+The blocks depend on the matrix alone, so the number of threads does not change any result.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from lexloom.arrays import Float32s, aligned_zeros
+from lexloom.nmf.blocks import Block, DenseBlock
+from lexloom.nmf.inputs import Values, as_sparse
+
+Result = TypeVar("Result")
+
+# In entries. A smaller block gains less from a thread than handing it over costs.
+_SPARSE_BLOCK, _DENSE_BLOCK = 150_000, 250_000
+_LEAST_DENSE_ROWS = 32
+
+
+class Matrix:
+    def __init__(self, values: Values, pool: Executor | None) -> None:
+        self.values, self._pool = values, pool
+        self.shape: tuple[int, int] = values.shape
+        self.blocks: Sequence[Block]
+        if isinstance(values, np.ndarray):
+            step = max(_DENSE_BLOCK // self.shape[1], _LEAST_DENSE_ROWS)
+            spans = [slice(start, start + step) for start in range(0, len(values), step)]
+            self.blocks, self.lanes = [DenseBlock(rows, values[rows]) for rows in spans], 1
+            self.entries: Float32s = values.ravel("K")
+        else:
+            from lexloom.kernels.simd import LANES
+            from lexloom.nmf.sparse_blocks import sparse_blocks
+
+            self.blocks, self.lanes = sparse_blocks(values, _SPARSE_BLOCK), LANES
+            self.entries = values.data
+
+    @cached_property
+    def transposed(self) -> "Matrix":
+        """It holds each entry once. A sparse original may hold parts, which only a loss minds."""
+        turned = self.values.T
+        if not isinstance(turned, np.ndarray):
+            turned = turned.tocsr()
+            turned.sum_duplicates()
+        return Matrix(turned, self._pool)
+
+    @property
+    def sparse(self) -> "Matrix":
+        dense = isinstance(self.values, np.ndarray)
+        return Matrix(as_sparse(self.values), self._pool) if dense else self
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.entries.sum(dtype=np.float64))
+
+    def map(self, function: Callable[[Any], Result]) -> list[Result]:
+        """Call the function on each block, in any order, and list the results in theirs."""
+        run = self._pool.map if self._pool and len(self.blocks) > 1 else map
+        return list(run(function, self.blocks))
+
+    def times(self, other: Float32s) -> Float32s:
+        """`matrix @ other`."""
+        wide = widened(other, self.lanes)
+        return np.concatenate(self.map(lambda block: block.times(wide)[:, : other.shape[1]]))
+
+
+def widened(factor: Float32s, lanes: int) -> Float32s:
+    """A copy whose rows are padded with zeros to a multiple of `lanes`."""
+    rows, size = factor.shape
+    wide = aligned_zeros(rows, size + -size % lanes)
+    wide[:, :size] = factor
+    return wide
+
+
+@contextmanager
+def on_threads(values: Values, workers: int) -> Iterator[Matrix]:
+    """The matrix, with threads for as long as the block lasts."""
+    # The BLAS's own threads would spin on our cores, and their number could change the result.
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
+        yield Matrix(values, pool if workers > 1 else None)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()  # takes longer than a small factorisation
