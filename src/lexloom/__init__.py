@@ -1,4 +1,4 @@
-"""Learn word vectors from your own text, offline."""
+"""Learn word vectors, topics and summaries from your own text, offline."""
 
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,8 @@ from lexloom.errors import (
     UnknownWordError,
 )
 from lexloom.extras import require_extra
+from lexloom.summary.result import Summary
+from lexloom.summary.summarizing import summarize
 from lexloom.vectors.training import train
 from lexloom.vectors.word_vectors import WordVectors, load
 
@@ -24,9 +26,11 @@ __all__ = [
     "InputWarning",
     "LexloomError",
     "MissingExtraError",
+    "Summary",
     "UnknownWordError",
     "WordVectors",
     "load",
+    "summarize",
     "train",
 ]
 

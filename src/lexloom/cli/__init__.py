@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from lexloom.cli.demo import demo
+from lexloom.cli.summary import summarize
 from lexloom.cli.vectors import analogy, similar, train
 from lexloom.errors import LexloomError
 
 app = App(
     name="lexloom",
-    help="Learn word vectors from your own text, offline.",
+    help="Learn word vectors and summaries from your own text, offline.",
     help_format="plaintext",
     default_parameter=Parameter(negative_iterable=(), negative_none=()),
     result_action="return_value",
@@ -21,7 +22,7 @@ app = App(
     print_error=False,
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: list[Callable[..., None]] = [train, similar, analogy, demo]
+_COMMANDS: list[Callable[..., None]] = [train, similar, analogy, summarize, demo]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 
@@ -46,9 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except LexloomError as error:
         _tell(f"Error: {error}")
     except MemoryError:
-        _tell(
-            "Error: There is not enough memory; try a lower --vector-size or a higher --min-count."
-        )
+        _tell("Error: There is not enough memory for this input with these options.")
     except KeyboardInterrupt:
         _tell("Interrupted.")
         return 130

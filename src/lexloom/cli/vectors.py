@@ -9,13 +9,12 @@ from cyclopts import Parameter
 
 import lexloom
 from lexloom.atomic import check_writable
+from lexloom.cli.console import AsJson, Flag
 from lexloom.errors import InputError
 from lexloom.text.types import TokenizerName
 from lexloom.vectors.model_file import describe, is_model_file
 from lexloom.vectors.options import Method, PlainOptions
 
-Flag = Annotated[bool, Parameter(negative=())]
-AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
 TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
 ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
 

@@ -12,9 +12,12 @@ import chardet
 from xopen import xopen
 
 from lexloom.errors import InputError, warn
+from lexloom.text.types import Document
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
+# Of a file that is held in memory whole.
+MOST_CHARACTERS = 250_000_000
 _REMEDY = "if that is wrong, set the option 'encoding'."
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _TAIL = 1 << 16  # of a block, searched for a place to cut
@@ -45,12 +48,34 @@ def find_files(folder: Path) -> list[Path]:
 def read_texts(path: Path, encoding: str | None, column: str | None) -> Iterator[str]:
     """The text of a file in pieces. Each ends in a newline, or in a space if its line goes on."""
     blocks = _decode(path, encoding)
+    if _holds_records(path, column):
+        return (as_passage(record.text) for record in _read_records(path, blocks, column))
+    return _cut(blocks, ["\n\n", "\n", " "])
+
+
+def read_whole(path: Path, encoding: str | None, column: str | None) -> Iterator[Document]:
+    """A file as one document, or as one for each record."""
+    blocks = _limited(path, _decode(path, encoding))
+    if _holds_records(path, column):
+        return _read_records(path, blocks, column)
+    return iter([Document(str(path), "".join(blocks))])
+
+
+def _holds_records(path: Path, column: str | None) -> bool:
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
     if column or suffixes & {".jsonl", ".ndjson"}:
-        return _read_records(path, _cut(blocks, ["\n"]), column or "text")
+        return True
     if suffixes & {".json", ".csv", ".tsv", ".html", ".htm", ".xml"}:
         warn(f"{path} is read as plain text, with all its fields and markup.")
-    return _cut(blocks, ["\n\n", "\n", " "])
+    return False
+
+
+def _limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
+    size = 0
+    for block in blocks:
+        if (size := size + len(block)) > MOST_CHARACTERS:
+            raise InputError(f"{path} has over {MOST_CHARACTERS:,} characters, which is the limit.")
+        yield block
 
 
 def _read_bytes(path: Path) -> Iterator[bytes]:
@@ -104,8 +129,9 @@ def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
         yield "".join([*held, "\n"])
 
 
-def _read_records(path: Path, blocks: Iterable[str], column: str) -> Iterator[str]:
-    lines = (line for block in blocks for line in block.split("\n")[:-1])
+def _read_records(path: Path, blocks: Iterable[str], column: str | None) -> Iterator[Document]:
+    column = column or "text"
+    lines = (line for block in _cut(blocks, ["\n"]) for line in block.split("\n")[:-1])
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -123,7 +149,7 @@ def _read_records(path: Path, blocks: Iterable[str], column: str) -> Iterator[st
             )
         if not isinstance(text := fields[column], str | None):
             raise InputError(f"Line {number} of {path} holds {text!r:.40} where text should be.")
-        yield as_passage(text or "")
+        yield Document(f"{path}:{number}", text or "")
 
 
 def as_passage(text: str) -> str:

@@ -1,6 +1,6 @@
 """Where sentences end: where the splitter says, and at line breaks that are not mere wrapping."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import regex
@@ -19,18 +19,35 @@ def sentence_lines(text: str) -> str:
     """The text with one sentence on each line."""
     sentences: list[str] = []
     for line in unwrap(text).split("\n"):
-        if len(line) > _SPAN:
-            sentences += _split_long(line)
-        else:
-            sentences += segment("en", line) or [line]
+        sentences += _split_line(line, "en")
     return "\n".join(sentences)
 
 
-def _split_long(line: str) -> Iterator[str]:
+def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends, without the white space around it."""
+    plain, end = unwrap(text.replace("\r\n", " \n").replace("\r", "\n")), 0
+    for line in plain.split("\n"):
+        for sentence in filter(None, map(str.strip, _split_line(line, language))):
+            start = plain.index(sentence, end)
+            end = start + len(sentence)
+            yield start, end
+
+
+def ends_in_stop(sentence: str) -> bool:
+    """Whether it ends in a full stop or the like, with at most closing marks after it."""
+    return bool(_FINAL_STOP.search(sentence[-6:]))
+
+
+def _split_line(line: str, language: str) -> Iterable[str]:
+    """Pieces that make up the line when joined."""
+    return _split_long(line, language) if len(line) > _SPAN else segment(language, line) or [line]
+
+
+def _split_long(line: str, language: str) -> Iterator[str]:
     start = searched = 0
     while searched < len(line):
         stop = searched + _SPAN
-        sentences = segment("en", line[searched:stop])
+        sentences = segment(language, line[searched:stop])
         # The last sentence may go on past the span, so the next span begins with it.
         for sentence in sentences[:-1]:
             searched += len(sentence)
@@ -67,8 +84,7 @@ def _wrap_width(text: str) -> int | None:
     if width not in _WRAP_WIDTHS or len(_SENTENCE_END.findall(text)) * 20 < len(continued):
         return None
     wrapped = sum(
-        len(line) + 1 + len(following.split(None, 1)[0]) > 0.85 * width
-        and not _FINAL_STOP.search(line[-4:])
+        len(line) + 1 + len(following.split(None, 1)[0]) > 0.85 * width and not ends_in_stop(line)
         for line, following in continued
     )
     return width if 2 * wrapped >= len(continued) else None

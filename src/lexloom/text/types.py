@@ -2,10 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Source: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str]]
 # Text that ends in a newline (or in a space, if its line goes on), or one sentence's tokens.
 Passage: TypeAlias = str | list[str]
 TokenizerName: TypeAlias = Literal["words", "whitespace"]
 Tokenizer: TypeAlias = TokenizerName | Callable[[str], Iterable[str]]
+
+
+class Document(NamedTuple):
+    """One whole text."""
+
+    source: str | int
+    """A file's path, with ":line" for a record; or the text's position among those given."""
+    text: str

@@ -41,6 +41,14 @@ def split_words(text: str) -> list[str]:
     return [piece for word in words.split() for piece in _split_unspaced(word)]
 
 
+def count_words(text: str) -> int:
+    """As `str.split` counts them, but a run of a script without spaces counts as its words."""
+    chunks = text.split()
+    if text.isascii() or not _UNSPACED.search(text):
+        return len(chunks)
+    return sum(max(len(split_words(c)), 1) if _UNSPACED.search(c) else 1 for c in chunks)
+
+
 def simpler_bytes() -> Bytes:
     """What each byte of UTF-8 may be replaced with, given the next, without changing any word.
 

@@ -1,12 +1,10 @@
 """The options of `train`: their meaning, their limits and their defaults."""
 
-import difflib
 from collections.abc import Mapping
-from numbers import Integral, Real
-from typing import Any, Literal, TypedDict, cast, get_args
+from typing import Literal, TypedDict, cast, get_args
 
 from lexloom.cores import usable_cores
-from lexloom.errors import InputError
+from lexloom.rules import READING_RULES, Rule, checked, number, one_of, whole_number
 from lexloom.text.types import Tokenizer, TokenizerName
 
 Method = Literal["skipgram", "cbow"]
@@ -84,33 +82,32 @@ _METHOD_DEFAULTS: dict[Method, Options] = {
     "skipgram": {"window": 5, "table": "input"},
     "cbow": {"window": 8, "table": "mean"},
 }
-_WHOLE_NUMBERS = {
-    "vector_size": (1, 10_000),
-    "window": (1, 10**9),
-    "min_count": (0, 10**18),
-    "max_final_vocab": (1, 10**18),
-    "negative": (1, 500),
-    "epochs": (1, 10**6),
-    "seed": (0, 2**64),
-    "workers": (1, 1024),
-}
-_NUMBERS = {"ns_exponent": (-10, 10), "sample": (0, 10**18), "alpha": (1e-9, 1000)}
-_CHOICES = {
-    "method": get_args(Method),
-    "table": get_args(Table),
-    "tokenizer": get_args(TokenizerName),
-    "shrink_windows": (True, False),
-    "center": (True, False),
+_NAMED_TOKENIZER = one_of(*get_args(TokenizerName))
+_RULES = READING_RULES | {
+    "vector_size": whole_number(1, 10_000),
+    "window": whole_number(1, 10**9),
+    "min_count": whole_number(0),
+    "max_final_vocab": whole_number(1),
+    "negative": whole_number(1, 500),
+    "epochs": whole_number(1, 10**6),
+    "seed": whole_number(0),
+    "workers": whole_number(1, 1024),
+    "ns_exponent": number(-10, 10),
+    "sample": number(0),
+    "alpha": number(1e-9, 1000),
+    "table": one_of(*get_args(Table)),
+    "shrink_windows": one_of(True, False),
+    "center": one_of(True, False),
+    "tokenizer": Rule(
+        _NAMED_TOKENIZER.allowed, lambda value: callable(value) or _NAMED_TOKENIZER.accepts(value)
+    ),
 }
 
 
 def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
     """Check the given options and add the defaults that do not depend on the corpus."""
-    for name in given.keys() - Options.__annotations__.keys():
-        guess = difflib.get_close_matches(name, Options.__annotations__, 1, cutoff=0)[0]
-        raise InputError(f"There is no option {name!r}; the closest is {guess!r}.")
-    _checked("method", method)
-    chosen = {name: _checked(name, value) for name, value in given.items() if value is not None}
+    one_of(*get_args(Method)).check("method", method)
+    chosen = checked(given, _RULES)
     workers = {"workers": min(usable_cores(), MOST_DEFAULT_WORKERS)}
     return cast(Options, {**_DEFAULTS, **_METHOD_DEFAULTS[method], **workers, **chosen})
 
@@ -121,33 +118,3 @@ def fit_to_corpus(method: Method, options: Options, tokens: int, words: int) -> 
     # With few words, all are frequent, and thinning them at a fixed share would leave nothing.
     sample = min(max(2 / words, 1e-4), 0.5)
     return {"epochs": max(round(epochs), 3), "sample": sample, **options}
-
-
-def _checked(name: str, value: Any) -> object:
-    """The value as a plain Python one, or an error that says what is allowed."""
-    if limits := _WHOLE_NUMBERS.get(name) or _NUMBERS.get(name):
-        whole, (least, most) = name in _WHOLE_NUMBERS, limits
-        is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-        if is_number and least <= value <= most:
-            return int(value) if whole else float(value)
-        allowed = f"a {'whole ' * whole}number " + (
-            f"from {least:,} to {most:,}" if most < 10**18 else f"of at least {least}"
-        )
-    elif name in _CHOICES:
-        if name == "tokenizer" and callable(value):
-            return value
-        if value in _CHOICES[name]:
-            return _CHOICES[name][_CHOICES[name].index(value)]
-        allowed = " or ".join(map(repr, _CHOICES[name]))
-    elif name == "encoding":
-        try:
-            b"x".decode(value, "replace")
-        except (LookupError, TypeError):
-            allowed = "the name of a text encoding, such as 'utf-8'"
-        else:
-            return value
-    elif isinstance(value, str):
-        return value
-    else:
-        allowed = "a string"
-    raise InputError(f"The option {name!r} must be {allowed}, not {value!r:.40}.")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexloom.arrays import Float32s
 from lexloom.errors import InputError, UnknownWordError
+from lexloom.rules import whole_number
 from lexloom.vectors.model_file import read_model, write_model
 from lexloom.vectors.records import Model
 
@@ -55,14 +56,12 @@ class WordVectors(Model):
         A term is a word, which counts as its unit vector and is left out of the result, or a
         vector, or a pair of either and its weight.
         """
-        if not isinstance(topn, Integral) or topn < 0:
-            raise InputError(
-                f"The option 'topn' must be a whole number of at least 0, not {topn!r}."
-            )
+        whole_number(0).check("topn", topn)
         terms = [*_weighted(positive, 1.0), *_weighted(negative, -1.0)]
         if not terms:
             raise InputError("Give at least one positive or negative word.")
-        query = np.sum([weight * self._term_vector(term) for term, weight in terms], 0, np.float32)
+        vectors = np.array([weight * self._term_vector(term) for term, weight in terms], np.float32)
+        query = vectors.sum(axis=0)
         if len(terms) > 1 and not query.any():
             raise InputError("The positive and negative terms cancel out.")
         # Not cached, so that the user may change the vectors in place.
