@@ -38,3 +38,13 @@ def topic_counts(rows=120, columns=80, topics=4, length=40, seed=0):
     random = np.random.default_rng(seed)
     mixtures = random.dirichlet([0.3] * topics, rows) @ random.dirichlet([0.1] * columns, topics)
     return random.poisson(length * mixtures).astype(np.float64)
+
+
+def prose(theme, count, seed=0):
+    """Distinct sentences of 7 to 14 words, in which only function words are not of the theme."""
+    random = np.random.default_rng([seed, THEMES.index(theme)])
+    rows = (random.zipf(1.3, random.integers(4, 12)) % 40 for _ in range(count))
+    return [
+        f"The {' '.join(f'{theme}{n}' for n in row)} is {number}."
+        for number, row in enumerate(rows)
+    ]

@@ -7,17 +7,7 @@ import sys
 
 import pytest
 
-from lexloom.cli import main
-
 LEXLOOM = [sys.executable, "-m", "lexloom"]
-
-
-@pytest.fixture
-def run(capfd):
-    def run(*arguments):
-        return main(list(map(str, arguments))), *capfd.readouterr()
-
-    return run
 
 
 def test_train_gives_the_model_that_the_library_does(run, corpus_file, model_file, tmp_path):
@@ -138,3 +128,4 @@ def test_the_demo_finds_sensible_neighbours(run):
     neighbours = {line.split()[0]: line for line in out.splitlines() if line.startswith("  ")}
     assert status == 0
     assert "directories" in neighbours["directory"] or "path" in neighbours["directory"]
+    assert "Keywords: " in out

@@ -79,9 +79,10 @@ def find_terms(texts: Iterable[tuple[str, str]]) -> Terms:
     row_ids: dict[tuple[int, ...], int] = _numbering()
 
     @cache
-    def chunk_encoder(code: str) -> Callable[[str], list[int]]:
-        analyse = cache(Language(code).analyse)
-        return cache(lambda chunk: [word_ids[analyse(word)] for word in split_words(chunk)])
+    def chunk_encoder(code: str) -> Callable[[str], tuple[int, ...]]:
+        analyse = Language(code).analyse
+        word_id = cache(lambda word: word_ids[analyse(word)])
+        return cache(lambda chunk: tuple(map(word_id, split_words(chunk))))
 
     row_of = [
         row_ids[tuple(chain.from_iterable(map(chunk_encoder(code), text.split())))]

@@ -10,7 +10,7 @@ from lexloom.summary.reading import Reading
 # A short text is taken for prose until it shows otherwise. This is that belief's weight, in nats.
 _BELIEF = 5.0
 _OPENING_WORDS = 40
-_BASE, _OPENING_POWER, _SIZE_POWER = 0.2, 0.7, 0.12
+_BASE, _OPENING_POWER, _SIZE_POWER = 0.25, 0.7, 0.12
 # Offsets in words. Earliness starts to fall at the first, and is level past the second.
 _NEAR, _FAR = 30, 4000
 
@@ -49,4 +49,4 @@ def primacy(reading: Reading, cohesion: float) -> float:
         return 0.0
     brevity = 1500 / max(reading.offsets.mean() * 2, 100)
     centrality = opening.mean() / recurrence.mean()
-    return float(_BASE * cohesion * centrality**_OPENING_POWER * brevity**_SIZE_POWER)
+    return float(_BASE * cohesion**2 * centrality**_OPENING_POWER * brevity**_SIZE_POWER)

@@ -10,11 +10,11 @@ from lexloom.summary.themes import Themes
 from lexloom.summary.worth import Worth
 
 # What is left of a term's worth each time that it is covered.
-_REPEAT = 0.3
+_REPEAT = 0.35
 # A sentence costs its words and this share of the budget more, or scraps would fill a summary.
-_OVERHEAD, _MOST_OVERHEAD = 0.13, 25
+_OVERHEAD, _MOST_OVERHEAD = 0.12, 25
 # How fast the demand for a topic falls as its terms are covered.
-_SATIETY = 1.4
+_SATIETY = 1.2
 # A sentence with less than this share of new terms is nearly a repeat.
 _NEW_TERMS = 0.4
 # Once the budget is filled enough, a sentence must have this share of the best one's score.

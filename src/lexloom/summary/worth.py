@@ -13,11 +13,11 @@ from lexloom.summary.reading import Reading
 from lexloom.summary.themes import Themes
 from lexloom.text import english
 
-_PROMINENCE, _FIRST_USE, _SATURATION, _TYPICALITY, _FLUENCY = 0.5, 1.2, 0.6, 0.2, 0.06
+_FIRST_USE, _SATURATION, _TYPICALITY, _FLUENCY = 1.2, 0.6, 0.2, 0.09
 _VAGUE, _LENGTH_POWER, _LONG_WORD = 0.4, 0.4, 9
 _SYMBOLS, _QUESTION = 2.0, 0.75
 _DANGLING, _CUE, _POINTER, _PERSONAL, _FILLER = 0.8, 1.35, 0.75, 0.75, 0.9
-_SYMBOL = regex.compile(r"[^\p{L}\p{M}\s]")
+_LETTERS = regex.compile(r"[\p{L}\p{M}\s]+")
 
 
 class Worth(NamedTuple):
@@ -38,18 +38,17 @@ def specificity(reading: Reading) -> Float64s:
 
 
 def assess(reading: Reading, themes: Themes, earliness: Float64s) -> Worth:
-    """A term matters if it is frequent and specific, leads a topic and comes early.
+    """A term matters if it is frequent and specific, and comes early.
 
     A sentence gains by coming early, by using its topics' leading terms and by standing alone.
     """
     content, everything = reading.content, reading.terms.matrix
-    leading = themes.terms / (themes.terms.max(axis=1, keepdims=True) + 1e-30)
     first_use = np.zeros(content.shape[1])
     np.maximum.at(first_use, content.terms, earliness[content.rows])
     values = content.frequencies * specificity(reading) * first_use**_FIRST_USE
-    values *= np.exp(_PROMINENCE * leading.max(axis=0, initial=0))
     values /= values.max() or 1
     commonness = np.minimum(3 * everything.frequencies / everything.shape[0], 1)
+    leading = themes.terms / (themes.terms.max(axis=1, keepdims=True) + 1e-30)
     led = sum(map(np.multiply, themes.weights.T, map(content.row_sums, leading)))
     typicality = (led / np.sqrt(content.sizes + 1) + 0.1) ** _TYPICALITY
     return Worth(
@@ -68,7 +67,7 @@ def _standing(reading: Reading) -> Float64s:
     def holding(wanted: frozenset[str]) -> Float64s:
         return reading.terms.matrix.row_sums(np.fromiter(map(wanted.__contains__, words), bool))
 
-    symbols = np.array([len(_SYMBOL.findall(text)) / (len(text) or 1) for text in texts])
+    symbols = np.array([len(_LETTERS.sub("", text)) / (len(text) or 1) for text in texts])
     dangling = np.array([bool(english.DANGLING_START.match(text)) for text in texts])
     cued = np.array([bool(english.SUMMING_UP.search(text)) for text in texts])
     pointing = np.array([bool(english.POINTER.search(text)) for text in texts])

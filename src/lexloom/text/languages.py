@@ -25,8 +25,8 @@ _SNOWBALL = {
 # fmt: on
 _NAMES = _SNOWBALL | {"chinese": "zh", "japanese": "ja", "korean": "ko"}
 _SAMPLE, _SAMPLE_PARTS = 2000, 4
-# English prose has about half, and other languages reach a sixth by chance.
-_ENGLISH_SHARE = 0.3
+# Of the words of three letters and more. English prose has 0.4, and other languages under 0.05.
+_ENGLISH_SHARE = 0.15
 _ELIDING, _ELISION = {"ca", "fr", "it"}, regex.compile(r"^\p{L}{1,6}'(?=\p{L}{2})")
 # Numbers, lone letters, and the particles and endings that ICU cuts from Japanese words.
 _NO_CONTENT = regex.compile(r"\P{L}*|[^\p{Han}\p{Hangul}]\p{M}*|\p{Hiragana}{1,4}")
@@ -44,7 +44,8 @@ class Language:
         """The word without any elided article, and its term."""
         if self._elides and word not in self._function_words:
             word = _ELISION.sub("", word)
-        if word in self._function_words or _NO_CONTENT.fullmatch(word):
+        plain = len(word) > 1 and word.isascii() and word.isalpha()
+        if word in self._function_words or (not plain and _NO_CONTENT.fullmatch(word)):
             return word, (word, False)
         return word, (self._stem(word), True)
 
@@ -64,7 +65,8 @@ def detect_language(text: str) -> str:
         text = " ".join(text[start : start + _SAMPLE // _SAMPLE_PARTS] for start in starts)
     words = split_words(text)
     # Loading the detector takes longer than all the rest of a short summary.
-    if sum(map(FUNCTION_WORDS.__contains__, words)) >= _ENGLISH_SHARE * len(words):
+    in_english = [word in FUNCTION_WORDS for word in words if len(word) > 2 or not word.isascii()]
+    if sum(in_english) >= _ENGLISH_SHARE * len(in_english):
         return "en"
     import py3langid
 
