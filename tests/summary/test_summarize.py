@@ -140,6 +140,29 @@ def test_headings_and_fragments_are_never_picked():
     assert texts(summary) == texts(summarize(ARTICLE, ratio=1))
 
 
+def test_markdown_gives_its_prose_whole_and_nothing_else():
+    first, second = (textwrap.fill(part, 60) for part in ARTICLE.split("\n\n"))
+    items = ["**Boats must leave by May.**", "Crews will be paid in full."]
+    parts = [
+        f"# The harbour wall and the library of the old town\n{first}",
+        "\n".join(f"| wall {n} | It fell. The council mends the wall. |" for n in range(30)),
+        "\n".join(["```", *(f"Print the harbour wall {n}." for n in range(30)), "```"]),
+        f"{second}\n\n- {' '.join(items)}\n- Nets may stay on the quay.",
+    ]
+    assert str(summarize("\n\n".join(parts), ratio=1)).split("\n") == [
+        *texts(summarize(ARTICLE, ratio=1)),
+        f"- {items[0]}",
+        items[1],
+        "- Nets may stay on the quay.",
+    ]
+
+
+def test_wrapped_list_items_stay_apart():
+    items = [f"- Mend the harbour wall at the {side} end before the winter" for side in "NS"]
+    summary = summarize("\n".join([textwrap.fill(ARTICLE, 60), "", *items]))
+    assert [sentence.text for sentence in summary.all_sentences[-2:]] == items
+
+
 @pytest.mark.parametrize("style", [str.upper, str.lower, lambda text: text.replace(".", "")])
 def test_a_style_that_the_whole_text_has_is_not_held_against_it(style):
     assert len(summarize(style(ARTICLE.replace(". ", ".\n")), ratio=1).sentences) == 10

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import regex
 
-from lexloom.text.sentences import ends_in_stop
+from lexloom.text.sentences import FENCE, MARKUP, ends_in_stop
 
 _FEWEST_WORDS = 4
 # A word in lower case that a title would have capitalised, or one in a script without case.
@@ -13,7 +13,6 @@ _RUNNING_WORD = regex.compile(
     r"(?<!\S)(?!(?:an?|the|of|and|or|for|to|in|on|at|by|with|from)\b)\p{Ll}|\p{Lo}"
 )
 _BROKEN_START = regex.compile(r"[,;)\]]|\p{Ll}+\b(?![.)])")
-_MARKED_HEADING = regex.compile(r"#{1,6} |={2,} ")
 
 
 class Grade(IntEnum):
@@ -21,11 +20,13 @@ class Grade(IntEnum):
     WEAK = 1
     """A last resort: very short, without its start, or an odd piece after a sentence."""
     FRAGMENT = 2
-    """A heading, or a line's worth of text with no end."""
+    """A heading, a table's row, code, or a line's worth of text with no end."""
 
 
 def grade(sentences: list[str], lengths: list[int], opens_line: list[bool]) -> Iterator[Grade]:
     """Grade a document's sentences. What most of it does is its style, and not held against it."""
+    markup = list(_in_markup(sentences, opens_line))
+    lengths = [0 if marked else length for length, marked in zip(lengths, markup, strict=True)]
 
     def unusual(marks: list[bool]) -> list[bool]:
         marked = sum(length for length, mark in zip(lengths, marks, strict=True) if mark)
@@ -35,10 +36,19 @@ def grade(sentences: list[str], lengths: list[int], opens_line: list[bool]) -> I
     titled = unusual([not _RUNNING_WORD.search(text) for text in sentences])
     broken = unusual([bool(_BROKEN_START.match(text)) for text in sentences])
     in_fragment = False
-    for i, text in enumerate(sentences):
+    for i in range(len(sentences)):
         odd = unended[i] or titled[i]
-        in_fragment = (odd and (opens_line[i] or in_fragment)) or bool(_MARKED_HEADING.match(text))
+        in_fragment = (odd and (opens_line[i] or in_fragment)) or markup[i]
         if in_fragment:
             yield Grade.FRAGMENT
         else:
             yield Grade.WEAK if odd or broken[i] or lengths[i] < _FEWEST_WORDS else Grade.SOUND
+
+
+def _in_markup(sentences: list[str], opens_line: list[bool]) -> Iterator[bool]:
+    in_code = in_marked_line = False
+    for text, opens in zip(sentences, opens_line, strict=True):
+        if opens:
+            in_code ^= text.startswith(FENCE) and text.count(FENCE) == 1
+            in_marked_line = bool(MARKUP.match(text))
+        yield in_code or in_marked_line

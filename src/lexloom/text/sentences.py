@@ -11,8 +11,13 @@ from sentencex import segment
 _SPAN = 4000
 _SAMPLE = 50_000
 _WRAP_WIDTHS = range(20, 200)
-_STOP = r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*"
+_STOP = r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'*_]*"
 _SENTENCE_END, _FINAL_STOP = regex.compile(rf"{_STOP}(?!\S)"), regex.compile(rf"{_STOP}$")
+_EMPHASISED_STOP = regex.compile(r"([.!?])([*_]{1,3})(?!\S)")
+FENCE = "```"
+# How a heading, a table's row or the edge of a code block starts, in Markdown and in wikis.
+MARKUP = regex.compile(rf"[ \t]*(?:#{{1,6}} |={{2,}} |\||{FENCE})")
+_LIST_ITEM = r"[ \t]*(?:[-*+•]|\d{1,2}[.)]) "
 
 
 def sentence_lines(text: str) -> str:
@@ -25,7 +30,9 @@ def sentence_lines(text: str) -> str:
 
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without the white space around it."""
-    plain, end = unwrap(text.replace("\r\n", " \n").replace("\r", "\n")), 0
+    plain = unwrap(text.replace("\r\n", " \n").replace("\r", "\n"))
+    # The splitter would give the closing marks of "**Stop.**" to the next sentence.
+    plain, end = _EMPHASISED_STOP.sub(r"\2\1", plain), 0
     for line in plain.split("\n"):
         for sentence in filter(None, map(str.strip, _split_line(line, language))):
             start = plain.index(sentence, end)
@@ -68,7 +75,8 @@ def unwrap(text: str) -> str:
     # A short line, such as a heading, was ended on purpose unless the next begins in lower case.
     after_full_line = rf"(?<=[^\n]{{{width * 3 // 5}}}\n)(?=[ \t]*\S)"
     before_lower_case = r"(?<=\S[ \t]*\n)(?=[ \t]*\p{Ll})"
-    return regex.sub(rf"\n(?:{after_full_line}|{before_lower_case})", " ", text)
+    in_prose = rf"(?<!^{MARKUP.pattern}.*\n)(?!{MARKUP.pattern}|{_LIST_ITEM})"
+    return regex.sub(rf"(?m)\n(?:{after_full_line}|{before_lower_case}){in_prose}", " ", text)
 
 
 def _wrap_width(text: str) -> int | None:
@@ -76,7 +84,8 @@ def _wrap_width(text: str) -> int | None:
 
     Wrapped prose has full stops, but most of its lines end without one, at about the same width.
     """
-    lines = [line.rstrip() for line in text.split("\n")]
+    outside_code = "".join(text.split(f"\n{FENCE}")[::2])
+    lines = ["" if MARKUP.match(line) else line.rstrip() for line in outside_code.split("\n")]
     continued = [(line, following) for line, following in pairwise(lines) if line and following]
     if not continued:
         return None
