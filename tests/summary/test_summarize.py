@@ -105,6 +105,7 @@ def test_any_texts_give_exact_slices_in_order(documents):
     [
         ["Dr. Li paid ca. 3.5 m (e.g. in\nMay).", '"Go."', "She left."],
         ["我用GPU训练。", "明天晴"],
+        ["Half an emoji \ud83d is here.", "So is the next sentence."],
         ["Just one sentence"],
         ["# Only a heading"],
     ],

@@ -22,6 +22,10 @@ def test_abbreviations_quotes_and_a_wrapped_line():
     assert split(text) == ["Dr. Li paid ca. 3.5 m (e.g. in May).", '"Go."', "She left."]
 
 
+def test_half_an_emoji():
+    assert split("Fine \ud83d work. Thank you.") == ["Fine \ufffd work.", "Thank you."]
+
+
 def test_chinese():
     assert split("我用GPU训练。明天晴\n") == ["我用GPU训练。", "明天晴"]
 
