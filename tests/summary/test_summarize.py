@@ -169,8 +169,11 @@ def test_a_style_that_the_whole_text_has_is_not_held_against_it(style):
     assert len(summarize(style(ARTICLE.replace(". ", ".\n")), ratio=1).sentences) == 10
 
 
-def test_speakers_and_notes_are_not_topics():
-    lines = [f"Speaker {'AB'[i % 2]}: [noise] {line}" for i, line in enumerate(prose("boat", 30))]
+@pytest.mark.parametrize(
+    "label", ["Speaker {}: [noise]", "[10:02] ann{}:", "1/4/27, 9:15 PM - Ann {}:"]
+)
+def test_speakers_and_notes_are_not_topics(label):
+    lines = [f"{label.format('AB'[i % 2])} {line}" for i, line in enumerate(prose("boat", 30))]
     summary = summarize("\n".join(lines))
     assert {word[:4] for word in summary.keywords} == {"boat"}
     assert set(texts(summary)) < set(lines)
