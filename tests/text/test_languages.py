@@ -26,6 +26,12 @@ def test_the_language_is_found_and_its_words_are_grouped(code):
     assert summary.keywords[0] == keyword
 
 
+def test_traditional_chinese_has_function_words_too():
+    summary = summarize("這個學校為我們而建。因為學校很大。他們對於學校沒有意見。")
+    assert summary.keywords[0] == "學校"
+    assert not {"這個", "為", "我們", "因為", "他們", "對於", "沒有"} & set(summary.keywords)
+
+
 def test_each_long_document_has_its_own_language():
     summary = summarize([f"{SAMPLES[code][0]} " * 20 for code in ("en", "de")])
     assert set(summary.keywords[:2]) == {"gardens", "häuser"}

@@ -30,6 +30,11 @@ _ENGLISH_SHARE = 0.15
 _ELIDING, _ELISION = {"ca", "fr", "it"}, regex.compile(r"^\p{L}{1,6}'(?=\p{L}{2})")
 # Numbers, lone letters, and the particles and endings that ICU cuts from Japanese words.
 _NO_CONTENT = regex.compile(r"\P{L}*|[^\p{Han}\p{Hangul}]\p{M}*|\p{Hiragana}{1,4}")
+# The published Chinese list has only the simplified forms of these.
+_TRADITIONAL = """
+為 於 與 這 個 們 對 從 來 會 說 還 並 該 則 將 當 後 時 無 過 著 讓 給 卻 嗎 沒 沒有 因為 由於 對於
+關於 這個 這些 這樣 這種 這裡 那個 我們 你們 他們 她們 它們 一個 什麼 雖然 並且 已經 作為 為了 然後
+"""
 
 
 class Language:
@@ -86,4 +91,5 @@ def _function_words(code: str) -> frozenset[str]:
         return FUNCTION_WORDS
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(code))
+    extra = _TRADITIONAL.split() if code == "zh" else []
+    return frozenset([*stopwordsiso.stopwords(code), *extra])
