@@ -158,6 +158,11 @@ def test_markdown_gives_its_prose_whole_and_nothing_else():
     ]
 
 
+def test_a_lead_in_is_a_last_resort_even_as_a_whole_document():
+    lead_in = "The council voted on the harbour wall and the library as follows:"
+    assert lead_in not in texts(summarize([lead_in, ARTICLE], sentences=3))
+
+
 def test_wrapped_list_items_stay_apart():
     items = [f"- Mend the harbour wall at the {side} end before the winter" for side in "NS"]
     summary = summarize("\n".join([textwrap.fill(ARTICLE, 60), "", *items]))

@@ -18,7 +18,7 @@ _BROKEN_START = regex.compile(r"[,;)\]]|\p{Ll}+\b(?![.)])")
 class Grade(IntEnum):
     SOUND = 0
     WEAK = 1
-    """A last resort: very short, without its start, or an odd piece after a sentence."""
+    """A last resort: very short, without its start, a lead-in, or an odd piece after a sentence."""
     FRAGMENT = 2
     """A heading, a table's row, code, or a line's worth of text with no end."""
 
@@ -36,13 +36,14 @@ def grade(sentences: list[str], lengths: list[int], opens_line: list[bool]) -> I
     titled = unusual([not _RUNNING_WORD.search(text) for text in sentences])
     broken = unusual([bool(_BROKEN_START.match(text)) for text in sentences])
     in_fragment = False
-    for i in range(len(sentences)):
+    for i, text in enumerate(sentences):
         odd = unended[i] or titled[i]
         in_fragment = (odd and (opens_line[i] or in_fragment)) or markup[i]
         if in_fragment:
             yield Grade.FRAGMENT
         else:
-            yield Grade.WEAK if odd or broken[i] or lengths[i] < _FEWEST_WORDS else Grade.SOUND
+            weak = odd or broken[i] or lengths[i] < _FEWEST_WORDS or text.endswith(":")
+            yield Grade.WEAK if weak else Grade.SOUND
 
 
 def _in_markup(sentences: list[str], opens_line: list[bool]) -> Iterator[bool]:
