@@ -43,11 +43,17 @@ def test_more_topics_than_sentences_warn():
         assert len(summarize("Cats chase mice. Dogs chase cars.", k=5).topics) == 2
 
 
-def test_position_counts_only_where_the_text_shows_an_order():
-    readings = [read_sentences([Document(0, text)], "en") for text in (TEXT, SHUFFLED)]
-    ordered, shuffled = (order.primacy(found, order.cohesion(found)) for found in readings)
-    assert ordered > 0.15
-    assert shuffled < 0.02
+def primacy_of(sentences):
+    reading = read_sentences([Document(0, " ".join(sentences))], "en")
+    return order.primacy(reading, order.cohesion(reading))
+
+
+def test_position_counts_only_where_the_text_shows_an_order_or_is_too_short_to():
+    sentences = [sentence for theme in SIZES for sentence in prose(theme, 70)]
+    assert primacy_of(sentences) > 0.15
+    random.Random(0).shuffle(sentences)
+    assert primacy_of(sentences) < 0.02
+    assert primacy_of(sentences[:30]) > 0.2
 
 
 def test_a_query_steers_by_stem_and_by_number():

@@ -11,6 +11,8 @@ from lexloom.summary.reading import Reading
 _BELIEF = 5.0
 _OPENING_WORDS = 40
 _BASE, _OPENING_POWER, _SIZE_POWER = 0.25, 0.7, 0.12
+# A text of up to about this many words has too few recurrences to show that it leads, but most do.
+_SHORT, _SHORT_PRIMACY = 600, 0.3
 # Offsets in words. Earliness starts to fall at the first, and is level past the second.
 _NEAR, _FAR = 30, 4000
 
@@ -40,13 +42,15 @@ def earliness(reading: Reading, weights: Float64s, primacy: float) -> Float64s:
 def primacy(reading: Reading, cohesion: float) -> float:
     """The power with which earliness falls along the text.
 
-    It is greatest in short, connected texts whose opening words are taken up later.
+    It is greatest in short texts, and in connected ones whose opening words are taken up later.
     """
     matrix = reading.content
     recurrence = np.log(matrix.frequencies[matrix.terms]) + 0.05
     opening = recurrence[reading.offsets[matrix.rows] < _OPENING_WORDS]
     if not len(opening):
         return 0.0
-    brevity = 1500 / max(reading.offsets.mean() * 2, 100)
+    length = 2 * reading.offsets.mean()
+    brevity = 1500 / max(length, 100)
     centrality = opening.mean() / recurrence.mean()
-    return float(_BASE * cohesion**2 * centrality**_OPENING_POWER * brevity**_SIZE_POWER)
+    shown = _BASE * cohesion**2 * centrality**_OPENING_POWER * brevity**_SIZE_POWER
+    return float(shown + _SHORT_PRIMACY * math.exp(-((length / _SHORT) ** 2)))
