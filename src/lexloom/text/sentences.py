@@ -81,8 +81,8 @@ def unwrap(text: str) -> str:
     # A short line, such as a heading, was ended on purpose unless the next begins in lower case.
     after_full_line = rf"(?<=[^\n]{{{width * 3 // 5}}}\n)(?=[ \t]*\S)"
     before_lower_case = r"(?<=\S[ \t]*\n)(?=[ \t]*\p{Ll})"
-    in_prose = rf"(?<!^{MARKUP.pattern}.*\n)(?!{MARKUP.pattern}|{_LIST_ITEM})"
-    return regex.sub(rf"(?m)\n(?:{after_full_line}|{before_lower_case}){in_prose}", " ", text)
+    in_prose = rf"(?<!(?={MARKUP.pattern}).*+\n)(?!{MARKUP.pattern}|{_LIST_ITEM})"
+    return regex.sub(rf"\n(?:{after_full_line}|{before_lower_case}){in_prose}", " ", text)
 
 
 def _wrap_width(text: str) -> int | None:
