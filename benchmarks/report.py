@@ -1,8 +1,16 @@
-"""Running a benchmark's parts from the command line, and printing Markdown rows."""
+"""Running a benchmark's parts from the command line, timing, and printing Markdown rows."""
 
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+
+def timed(function: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    started = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - started
 
 
 def row(*cells: object) -> None:

@@ -6,8 +6,6 @@ Usage: python benchmarks/summaries.py DATA_FOLDER [PART ...]
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from data import records
-from report import row, run_parts
+from report import row, run_parts, timed
 from rouge_score.rouge_scorer import RougeScorer
 from summarizers import first_sentences, oracle, run_lexloom, run_sumy
 from sumy.summarizers.lex_rank import LexRankSummarizer
@@ -100,12 +98,6 @@ def mixed(data: Path) -> None:
         row(k or "default", *np.mean(found, axis=0).round(1))
     gains = np.subtract(*results.values()).T
     row("gain", *(with_interval(gain.mean(), resampled_means(gain)) for gain in gains))
-
-
-def timed(function: Callable[..., object], *arguments: Any, **options: Any) -> float:
-    started = time.perf_counter()
-    function(*arguments, **options)
-    return time.perf_counter() - started
 
 
 def speed(data: Path) -> None:

@@ -84,3 +84,14 @@ def hals_sweep(w, targets, gram):
     for j in range(len(gram)):
         w[:, j] = np.maximum(w[:, j] + (targets[:, j] - w @ gram[:, j]) / gram[j, j], 0)
     return w
+
+
+def pairs(sentences, window):
+    """Each skip-gram pair: the centre, the context and their distance."""
+    return [
+        (centre, context, abs(i - j))
+        for sentence in sentences
+        for i, centre in enumerate(sentence)
+        for j, context in enumerate(sentence)
+        if 0 < abs(i - j) <= window
+    ]

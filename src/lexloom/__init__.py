@@ -13,6 +13,7 @@ from lexloom.errors import (
 from lexloom.extras import require_extra
 from lexloom.summary.result import Summary
 from lexloom.summary.summarizing import summarize
+from lexloom.vectors.comparison import compare
 from lexloom.vectors.training import train
 from lexloom.vectors.word_vectors import WordVectors, load
 
@@ -29,6 +30,7 @@ __all__ = [
     "Summary",
     "UnknownWordError",
     "WordVectors",
+    "compare",
     "load",
     "summarize",
     "train",

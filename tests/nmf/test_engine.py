@@ -12,7 +12,7 @@ from lexloom import InputError
 from lexloom.nmf.engine import factorize, project
 from lexloom.nmf.matrix import Matrix
 from lexloom.nmf.penalty import Penalty
-from lexloom.nmf.starts import leading_singular_vectors
+from lexloom.nmf.svd import leading_singular_vectors
 
 PLAIN_LOSS = {"kl": reference.kl_loss, "frobenius": reference.frobenius_loss}
 LOSSES = pytest.mark.parametrize("loss", PLAIN_LOSS)

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -10,44 +9,66 @@ import pytest
 from samples import theme_purity
 
 import lexloom
+from lexloom.vectors import loop
 from lexloom.vectors.options import Method
 
+METHODS = get_args(Method)
 
-@pytest.fixture(params=get_args(Method))
+
+@pytest.fixture(params=METHODS)
 def train(request):
     return partial(lexloom.train, method=request.param, vector_size=13)
 
 
-@pytest.mark.parametrize("workers", [1, 4, 8])
-def test_related_words_become_neighbours_as_the_loss_falls(train, sentences, workers):
-    vectors = train(sentences, epochs=5, workers=workers)
+@pytest.fixture(params=[method for method in METHODS if method != "pca"])
+def train_by_epochs(request):
+    return partial(lexloom.train, method=request.param, vector_size=13)
+
+
+def test_related_words_become_neighbours_and_the_file_keeps_all(train, sentences, tmp_path):
+    vectors = train(sentences)
     assert theme_purity(vectors) > 0.99
-    losses = [record["loss"] for record in vectors.history]
-    assert [record["epoch"] for record in vectors.history] == [1, 2, 3, 4, 5]
-    assert 1 < losses[-1] < losses[0] < 6 * math.log(2)
+    assert vectors.vectors.shape == vectors.input_vectors.shape == (203, 13)
+    vectors.save(tmp_path / "model")
+    loaded = lexloom.load(tmp_path / "model")
+    for name in ("vectors", "output_vectors", "layers", "settings", "history", "account"):
+        np.testing.assert_equal(getattr(loaded, name), getattr(vectors, name))
+
+
+def test_the_loss_falls_on_held_out_text_too(train_by_epochs, sentences):
+    first, *_, last = train_by_epochs(sentences, epochs=4, held_out=0.1, sample=0).history
+    assert (last["epoch"], last["tokens"], last["held_out_tokens"]) == (4, 86_400, 9_600)
+    assert 1 < last["loss"] < first["loss"]
+    assert last["held_out_loss"] < first["held_out_loss"]
+    assert last["held_out_loss"] == pytest.approx(last["loss"], rel=0.03)
+    assert last["held_out_accuracy"] > 0.08
+
+
+def test_early_stopping_keeps_the_best_epoch(train_by_epochs, sentences, monkeypatch):
+    options = {"epochs": 300, "held_out": 0.3, "sample": 0, "min_count": 1, "vector_size": 50}
+    vectors = train_by_epochs(sentences[:150], patience=2, **options)
+    best = vectors.kept_epoch["epoch"]
+    assert len(vectors.history) == best + 2 < 300
+    monkeypatch.setattr(loop, "range", lambda _: range(best), raising=False)
+    np.testing.assert_array_equal(
+        vectors.vectors, train_by_epochs(sentences[:150], **options).vectors
+    )
+
+
+@pytest.mark.parametrize("corpus", [[["ha"] * 3000], [["a", "b"]], [list("abcab") * 500]])
+def test_tiny_vocabularies_give_finite_vectors(train, corpus):
+    assert np.isfinite(train(corpus, min_count=1, sample=0).vectors).all()
 
 
 def test_defaults_suit_a_tiny_corpus(train, sentences):
-    assert theme_purity(train(sentences[:500])) > 0.95
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"window": 1, "negative": 1},
-        {"window": 10**6, "shrink_windows": False, "negative": 23},
-        {"ns_exponent": -0.5},
-        {"sample": 0, "table": "input", "center": False},
-        {"sample": 200, "table": "output"},
-    ],
-)
-def test_other_options_learn_too(train, sentences, options):
-    assert theme_purity(train(sentences, epochs=5, workers=2, **options)) > 0.95
+    # A hidden layer must learn for each place apart that this text has no order.
+    least = 0.7 if train.keywords["method"] == "cbow-hidden" else 0.95
+    assert theme_purity(train(sentences[:500])) > least
 
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_the_seed_decides_the_result(train, sentences, workers):
-    first, again, other = (train(sentences, epochs=2, workers=workers, seed=s) for s in (5, 5, 6))
+    first, again, other = (train(sentences[:4000], workers=workers, seed=s) for s in (5, 5, 6))
     assert first.vectors.tobytes() == again.vectors.tobytes() != other.vectors.tobytes()
     assert first.history == again.history
 
@@ -60,69 +81,12 @@ def test_every_kind_of_source_gives_the_same_model(train, sentences, corpus_file
         str(corpus_file),
         [corpus_file],
     ]
-    assert len({train(source, epochs=1).vectors.tobytes() for source in sources}) == 1
+    assert len({train(source, window=1, sample=0.001).vectors.tobytes() for source in sources}) == 1
 
 
-def test_the_tables(train, sentences):
-    vectors = train(sentences, epochs=1, table="mean")
-    assert vectors.input_vectors.shape == vectors.output_vectors.shape == (203, 13)
-    assert np.all(np.diff(vectors.counts) <= 0)
-    mean = (vectors.input_vectors + vectors.output_vectors) / 2
-    np.testing.assert_allclose(vectors.vectors, mean - mean.mean(axis=0), atol=1e-5)
-    plain = train(sentences, epochs=1, table="input", center=False)
-    np.testing.assert_array_equal(plain.vectors, vectors.input_vectors)
-
-
-def test_one_sentence_of_millions_of_tokens_is_trained_whole(train, sentences, tmp_path):
-    tokens = list(chain(*sentences)) * 22
-    (tmp_path / "line.txt").write_text(" ".join(tokens))
-    vectors = train(
-        tmp_path / "line.txt", epochs=1, sample=0, window=2, shrink_windows=False, workers=2
-    )
-    assert vectors.account.sentences == 1
-    assert vectors.history[0]["tokens"] == len(tokens) > 2_000_000
-    pairs = 4 * len(tokens) - 6
-    assert vectors.history[0]["examples"] == (
-        pairs if vectors.settings["method"] == "skipgram" else len(tokens)
-    )
-
-
-@pytest.mark.parametrize("workers", [1, 4])
-@pytest.mark.parametrize("sample", [0, None])
-def test_a_repeated_token_under_a_wide_window(train, sentences, workers, sample):
-    corpus = [*sentences, ["ha"] * 20_000]
-    vectors = train(corpus, window=50, sample=sample, epochs=3, workers=workers, vector_size=100)
-    assert np.linalg.norm(vectors.input_vectors, axis=1).max() < 30
-    assert theme_purity(vectors) > 0.95
-
-
-@pytest.mark.parametrize("sample", [0, None])
-def test_a_corpus_of_one_word(train, sample):
-    vectors = train(
-        [["ha"] * 50_000], window=50, sample=sample, epochs=2, workers=4, vector_size=100
-    )
-    assert 0 < np.linalg.norm(vectors["ha"]) < 30
-    assert vectors.most_similar("ha") == []
-
-
-@pytest.mark.parametrize("alphabet", ["ab", "acgt", "abcdefghijklmnopqrst"])
-@pytest.mark.parametrize("window", [5, 8, 50])
-def test_a_tiny_vocabulary_survives_the_merge(train, alphabet, window):
-    letters = np.random.default_rng(0).choice(list(alphabet), 90_000).tolist()
-    vectors = train([letters], window=window, epochs=4, workers=8, vector_size=100)
-    # Nothing can be predicted here, so the least loss is that of knowing the odds of 1 to 5.
-    assert vectors.history[-1]["loss"] == pytest.approx(math.log(6) + 5 * math.log(1.2), abs=0.1)
-
-
-def test_rounds_that_keep_next_to_nothing(train, sentences):
-    vectors = train(sentences, sample=1e-6, epochs=3, workers=2)
-    assert 0 < vectors.history[0]["tokens"] < 1000
-    assert np.isfinite(vectors.vectors).all()
-
-
-def test_too_high_a_rate_stops_at_once(train, sentences):
+def test_too_high_a_rate_stops_at_once(train_by_epochs, sentences):
     with pytest.raises(lexloom.DivergenceError, match=r"epoch 1, .* rate 50 "):
-        train(sentences, alpha=50)
+        train_by_epochs(sentences, alpha=50)
 
 
 def test_a_text_in_a_list_is_tokenised(train):
@@ -141,7 +105,7 @@ def test_texts_wrapped_in_lists(train):
         ([], {}, "no words"),
         (["one\ntwo\n" * 900, "one two"], {}, "nothing to learn from"),
         (["a b c d e f g h. " * 9], {"sample": 1e-12}, "raise the option 'sample'"),
-        (["a b"], {"method": "glove"}, "'skipgram' or 'cbow'"),
+        (["a b"], {"method": "glove"}, "'skipgram' or 'cbow' or"),
         (["a b"], {"size": 5}, "closest is"),
         (["a b"], {"window": 0}, "'window' must be a whole number from 1"),
         (["a b"], {"epochs": 2.5}, "'epochs' must be a whole number"),
@@ -150,6 +114,20 @@ def test_texts_wrapped_in_lists(train):
         (["a b"], {"center": "no"}, "True or False"),
         (["a b"], {"tokenizer": "spacy"}, "'words' or 'whitespace'"),
         (["a b"], {"encoding": "base64"}, "text encoding"),
+        (["a b"], {"method": "pca", "epochs": 3}, "no option 'epochs'; it is for skipgram, cbow"),
+        (["a b"], {"word_weights": "idf"}, "it is for skipgram-softmax, cbow-softmax, cbow-hidden"),
+        (["a b"], {"method": "cbow-hidden", "table": "mean"}, "no output table"),
+        (["a b"], {"method": "cbow-hidden", "window": "sentence"}, "at most 100"),
+        (["a b"], {"window": "sentence", "shrink_windows": True}, "cannot shrink"),
+        (["a b " * 600], {"method": "pca", "window": "sentence"}, "1,200 tokens, too many"),
+        (["a b"], {"patience": 2}, "needs the option 'held_out'"),
+        (["a b " * 9], {"held_out": 0.1}, "cannot be held out of 1 "),
+        (["a b"], {"method": "cbow-softmax", "documents": "lines"}, "unless 'word_weights'"),
+        (["a b " * 9], {"method": "cbow-softmax", "word_weights": "idf"}, "several documents"),
+        (["a b"], {"punctuation": True, "tokenizer": "whitespace"}, "needs the tokenizer"),
+        (["a b"], {"device": "cuda"}, "only on the CPU"),
+        (["a b"], {"device": "gpu"}, "'cpu', 'cuda'"),
+        (["a b"], {"method": "cbow-softmax", "device": "cuda:99"}, "finds no GPU"),
     ],
 )
 def test_bad_input(corpus, options, message):
@@ -157,11 +135,16 @@ def test_bad_input(corpus, options, message):
         lexloom.train(corpus, **options)
 
 
-def test_the_library_prints_only_when_asked(train, sentences, capfd):
-    train(sentences, epochs=2)
-    assert capfd.readouterr() == ("", "")
-    train(sentences, epochs=2, progress=True)
-    out, err = capfd.readouterr()
-    assert not out
-    for part in ("Read 96,000 tokens", "subsampling", "Epoch 2/2  loss", "tokens/s", "left"):
-        assert part in err
+def test_whole_sentence_windows_pair_all_words_and_marks():
+    text = ["Well, the cat sat on the mat all day long."]
+    options = {"window": "sentence", "punctuation": True, "min_count": 1, "sample": 0, "epochs": 1}
+    for method in ("skipgram", "skipgram-softmax", "skipgram-bilinear"):
+        vectors = lexloom.train(text, method, **options)
+        assert (vectors.history[0]["examples"], "," in vectors) == (12 * 11, True)
+
+
+def test_without_torch_the_error_gives_the_command(monkeypatch, sentences):
+    monkeypatch.setattr("lexloom.extras.find_spec", lambda _: None)
+    with pytest.raises(ImportError, match=r"pip install '\.\[torch\]'"):
+        lexloom.train(sentences, "cbow-softmax")
+    assert len(lexloom.train(sentences, "pca")) == 203

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from lexloom.cli.demo import demo
+from lexloom.cli.evaluation import compare, evaluate
 from lexloom.cli.summary import summarize
 from lexloom.cli.vectors import analogy, similar, train
 from lexloom.errors import LexloomError
@@ -22,7 +23,7 @@ app = App(
     print_error=False,
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: list[Callable[..., None]] = [train, similar, analogy, summarize, demo]
+_COMMANDS: list[Callable[..., None]] = [train, similar, analogy, evaluate, compare, summarize, demo]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 

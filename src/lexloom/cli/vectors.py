@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Literal, Unpack
 
 from cyclopts import Parameter
 
@@ -17,25 +17,42 @@ from lexloom.vectors.options import Method, PlainOptions
 
 TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
 ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
+Quiet = Annotated[Flag, Parameter(alias="-q", help="Show no progress.")]
+Corpus = Annotated[
+    str,
+    Parameter(
+        required=True,
+        help='Text files, compressed or not, or folders of them. "-" is standard input.',
+    ),
+]
+Window = Annotated[
+    int | Literal["sentence"] | None,
+    Parameter(
+        help='Farthest distance from a word to its context, or "sentence". Default: by method.',
+        show_choices=False,
+    ),
+]
+NamedTokenizer = Annotated[
+    TokenizerName,
+    Parameter(help='"words" for raw text; "whitespace" for prepared tokens, a sentence a line.'),
+]
 
 
 def train(
-    *corpus: Annotated[str, Parameter(required=True)],
+    *corpus: Corpus,
     output: Annotated[Path, Parameter(alias="-o")],
     method: Method = "skipgram",
-    tokenizer: TokenizerName = "words",
-    quiet: Annotated[Flag, Parameter(alias="-q")] = False,
+    window: Window = None,
+    tokenizer: NamedTokenizer = "words",
+    quiet: Quiet = False,
     as_json: AsJson = False,
     **options: Unpack[PlainOptions],
 ) -> None:
     """Learn word vectors from text and save them.
 
     Args:
-        corpus: Text files, compressed or not, or folders of them. "-" is standard input.
         output: The model file to write.
         method: How to learn.
-        tokenizer: "words" for raw text; "whitespace" for prepared tokens, a sentence a line.
-        quiet: Show no progress.
     """
     from lexloom.text.sources import as_path
 
@@ -43,7 +60,9 @@ def train(
     check_writable(output)
     if output.exists() and output.stat().st_size and not is_model_file(output):
         raise InputError(f"{output} exists and is not a lexloom model; choose another output file.")
-    vectors = lexloom.train(paths, method, tokenizer=tokenizer, progress=not quiet, **options)
+    vectors = lexloom.train(
+        paths, method, window=window, tokenizer=tokenizer, progress=not quiet, **options
+    )
     vectors.save(output)
     if as_json:
         print(json.dumps({"output": str(output), "words": len(vectors), **describe(vectors)}))

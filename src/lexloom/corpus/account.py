@@ -17,6 +17,9 @@ class Account:
     surplus_words: int
     sentences: int
     """Those with a token left."""
+    documents: int = 0
+    """Counted only where they matter."""
+    document_unit: str = ""
 
     @property
     def kept_tokens(self) -> int:
@@ -35,6 +38,8 @@ class Account:
         return "\n".join(
             [
                 f"Read {self.tokens:,} tokens of {self.words:,} distinct words.",
+                *[f"Took {self.documents:,} {self.document_unit} as documents."]
+                * (self.documents > 0),
                 *dropped,
                 f"Kept {self.kept_tokens:,} tokens of {kept_words:,} words "
                 f"in {self.sentences:,} sentences.",

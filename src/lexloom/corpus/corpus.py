@@ -6,6 +6,7 @@ import numpy as np
 
 from lexloom.arrays import Int32s, Int64s
 from lexloom.corpus.account import Account
+from lexloom.corpus.documents import Documents
 from lexloom.corpus.encoder import END_ID
 from lexloom.errors import InputError, warn
 from lexloom.kernels.interning import DROPPED, SENTENCE_END, renumber
@@ -16,6 +17,8 @@ class Corpus:
     words: list[str]
     """The vocabulary, by falling count and then by first appearance."""
     counts: Int64s
+    document_counts: Int64s
+    """How many documents hold each word, if documents were asked for."""
     tokens: Int32s
     """Indices into `words`, with one SENTENCE_END after each sentence."""
     longest_sentence: int
@@ -27,6 +30,7 @@ class Corpus:
 def build_corpus(
     words: list[str],
     pieces: list[Int32s],
+    documents: Documents,
     min_count: int,
     max_words: int | None,
     pretokenized: bool,
@@ -57,6 +61,7 @@ def build_corpus(
     kept = frequent[np.argsort(-counts[frequent], kind="stable")][:max_words]
     new_ids = np.full(len(words) + 1, DROPPED, np.int32)
     new_ids[END_ID], new_ids[kept + 1] = SENTENCE_END, np.arange(len(kept))
+    document_counts = documents.counts(pieces, len(new_ids))[kept + 1]
     tokens, sentence_ends = _renumber(pieces, new_ids)
     account = Account(
         tokens=int(counts.sum()),
@@ -66,11 +71,12 @@ def build_corpus(
         surplus_tokens=int(counts[frequent].sum() - counts[kept].sum()),
         surplus_words=len(frequent) - len(kept),
         sentences=len(sentence_ends),
+        documents=len(documents.ends),
+        document_unit=" and ".join(sorted(documents.units)),
     )
     longest = int(np.diff(sentence_ends, prepend=-1).max()) - 1
-    return Corpus(
-        [words[i] for i in kept.tolist()], counts[kept], tokens, longest, account, pretokenized
-    )
+    vocabulary = [words[i] for i in kept.tolist()]
+    return Corpus(vocabulary, counts[kept], document_counts, tokens, longest, account, pretokenized)
 
 
 def _renumber(pieces: list[Int32s], new_ids: Int32s) -> tuple[Int32s, Int64s]:

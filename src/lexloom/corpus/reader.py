@@ -10,11 +10,12 @@ import numpy as np
 
 from lexloom.corpus.chunks import ChunkInterner, Chunks
 from lexloom.corpus.corpus import Corpus, build_corpus
+from lexloom.corpus.documents import Documents
 from lexloom.corpus.encoder import END, Encoder
 from lexloom.errors import InputError
 from lexloom.text.sentences import sentence_lines
-from lexloom.text.types import Passage, Tokenizer
-from lexloom.text.words import simpler_bytes, split_words
+from lexloom.text.types import DocumentEnd, Passage, Tokenizer
+from lexloom.text.words import simpler_bytes, split_words, split_words_and_marks
 
 _BATCH_SIZE = 1 << 18
 
@@ -27,6 +28,8 @@ def read_corpus(
     passages: Iterable[Passage],
     tokenizer: Tokenizer = "words",
     *,
+    punctuation: bool = False,
+    has_documents: bool = False,
     min_count: int = 1,
     max_words: int | None = None,
     workers: int = 1,
@@ -34,13 +37,14 @@ def read_corpus(
 ) -> Corpus:
     """Read the passages once. `on_tokens` hears how many more tokens have been read."""
     raw = tokenizer == "words"
-    interner = ChunkInterner(simpler_bytes() if raw else None)
-    encoder = Encoder(split_words if raw else str.split)
+    interner = ChunkInterner(simpler_bytes() if raw and not punctuation else None)
+    encoder = Encoder((split_words_and_marks if punctuation else split_words) if raw else str.split)
+    documents = Documents()
 
     def intern(batch: Batch) -> Chunks | list[object]:
         return interner.intern(batch) if isinstance(batch, str) else batch
 
-    batches = _gather(_prepare(passage, tokenizer) for passage in passages)
+    batches = _gather(_prepare_all(passages, tokenizer, documents if has_documents else None))
     pieces, pretokenized = [], True
     for batch in (_map_behind if workers > 1 else map)(intern, batches):
         if isinstance(batch, Chunks):
@@ -49,7 +53,7 @@ def read_corpus(
         else:
             pieces.append(encoder.encode_tokens(batch))
         on_tokens(int(np.count_nonzero(pieces[-1])))
-    return build_corpus(encoder.words(), pieces, min_count, max_words, pretokenized)
+    return build_corpus(encoder.words(), pieces, documents, min_count, max_words, pretokenized)
 
 
 def _map_behind(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
@@ -63,7 +67,21 @@ def _map_behind(function: Callable[[Batch], Result], batches: Iterable[Batch]) -
         yield from map(Future.result, waiting)
 
 
-def _prepare(passage: Passage, tokenizer: Tokenizer) -> Batch:
+def _prepare_all(
+    passages: Iterable[Passage], tokenizer: Tokenizer, documents: Documents | None
+) -> Iterator[Batch]:
+    """Note on the way after how many sentence ends each document closes."""
+    for passage in passages:
+        if not isinstance(passage, DocumentEnd):
+            yield (batch := _prepare(passage, tokenizer))
+            if documents:
+                ends = batch.count("\n") if isinstance(batch, str) else batch.count(END)
+                documents.sentences += ends
+        elif documents:
+            documents.close(passage.unit)
+
+
+def _prepare(passage: str | list[str], tokenizer: Tokenizer) -> Batch:
     if isinstance(passage, list):
         return [*passage, END]
     if not callable(tokenizer):

@@ -34,9 +34,6 @@ class TermMatrix:
     def row_sums(self, of_terms: Float64s | Bools) -> Float64s:
         return np.bincount(self.rows, of_terms[self.terms], self.shape[0]).astype(np.float64)
 
-    def term_sums(self, of_rows: Float64s | Bools) -> Float64s:
-        return np.bincount(self.terms, of_rows[self.rows], self.shape[1]).astype(np.float64)
-
     def where(self, kept: Bools) -> "TermMatrix":
         """The matrix with only some of its pairs."""
         return TermMatrix(self.rows[kept], self.terms[kept], self.shape)

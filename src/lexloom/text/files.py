@@ -7,12 +7,14 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import Literal
 
 import chardet
 from xopen import xopen
 
 from lexloom.errors import InputError, warn
-from lexloom.text.types import Document
+from lexloom.text.division import paragraphs, unambiguous_lines
+from lexloom.text.types import Division, Document, DocumentEnd, Passage
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
@@ -45,12 +47,36 @@ def find_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.is_file() or not path.exists())
 
 
-def read_texts(path: Path, encoding: str | None, column: str | None) -> Iterator[str]:
-    """The text of a file in pieces. Each ends in a newline, or in a space if its line goes on."""
+def read_texts(
+    path: Path,
+    encoding: str | None,
+    column: str | None,
+    division: Division | Literal["auto"] | None,
+) -> Iterator[Passage]:
+    """The text of a file in pieces, with the ends of its documents if there is a `division`."""
     blocks = _decode(path, encoding)
+    texts: Iterable[str]
     if _holds_records(path, column):
-        return (as_passage(record.text) for record in _read_records(path, blocks, column))
-    return _cut(blocks, ["\n\n", "\n", " "])
+        texts, unit = (record.text for record in _read_records(path, blocks, column)), "records"
+    elif division in (None, "files"):
+        yield from _cut(blocks, ["\n\n", "\n", " "])
+        if division:
+            yield DocumentEnd("files")
+        return
+    elif division == "paragraphs":
+        texts, unit = map("\n".join, paragraphs(_lines(blocks))), "paragraphs"
+    elif division == "lines":
+        texts, unit = filter(str.strip, _lines(blocks)), "lines"
+    else:
+        texts, unit = unambiguous_lines(_lines(blocks), path), "lines"
+    for text in texts:
+        yield as_passage(text)
+        if division:
+            yield DocumentEnd(unit)
+
+
+def read_lines(path: Path, encoding: str | None) -> list[str]:
+    return "".join(_limited(path, _decode(path, encoding))).split("\n")
 
 
 def read_whole(path: Path, encoding: str | None, column: str | None) -> Iterator[Document]:
@@ -107,10 +133,11 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
             text = decoder.decode(block or b"", final=block is None).lstrip("\N{BYTE ORDER MARK}")
         except UnicodeError as error:
             raise InputError(f"{path} cannot be read as {encoding}: {error}.") from error
-        unreadable += text.count(_UNREADABLE) if _UNREADABLE in text else 0
+        if _UNREADABLE in text:  # the file may hold some of its own
+            unreadable += text.count(_UNREADABLE) - (block or b"").count(_UNREADABLE.encode())
         # Translating is slow even where there is nothing to translate.
         yield newlines.decode(text) if "\r" in text or newlines.getstate()[1] else text
-    if unreadable:
+    if unreadable > 0:
         warn(f"{path} has {unreadable:,} unreadable characters in {encoding}; {_REMEDY}")
 
 
@@ -129,10 +156,13 @@ def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
         yield "".join([*held, "\n"])
 
 
+def _lines(blocks: Iterable[str]) -> Iterator[str]:
+    return (line for block in _cut(blocks, ["\n"]) for line in block.split("\n")[:-1])
+
+
 def _read_records(path: Path, blocks: Iterable[str], column: str | None) -> Iterator[Document]:
     column = column or "text"
-    lines = (line for block in _cut(blocks, ["\n"]) for line in block.split("\n")[:-1])
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(_lines(blocks), 1):
         if not line.strip():
             continue
         try:

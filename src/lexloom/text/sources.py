@@ -4,26 +4,36 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from lexloom.errors import InputError, warn
 from lexloom.text.files import STDIN, NotTextError, as_passage, find_files, read_texts, read_whole
-from lexloom.text.types import Document, Passage, Source
+from lexloom.text.types import Division, Document, DocumentEnd, Passage, Source
 
 Piece = TypeVar("Piece")
 
 
 def read_passages(
-    source: Source, encoding: str | None = None, column: str | None = None
+    source: Source,
+    encoding: str | None = None,
+    column: str | None = None,
+    division: Division | Literal["auto"] | None = None,
 ) -> Iterator[Passage]:
-    """Read a source once, in order. A bare string is a path; a string in an iterable is text."""
+    """Read a source once, in order. A bare string is a path; a string in an iterable is text.
+
+    With a `division`, a mark follows each document. "auto" divides only a file that stands alone.
+    """
+    if division == "auto" and not _is_one_file(source):
+        division = "files"
+    read = partial(read_texts, encoding=encoding, column=column, division=division)
     for number, item in enumerate(_items(source)):
         if isinstance(item, list):
             yield item
         elif isinstance(item, str):
             yield as_passage(item)
         elif isinstance(item, os.PathLike):
-            yield from _read_path(item, partial(read_texts, encoding=encoding, column=column))
+            yield from _read_path(item, read)
+            continue
         elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray | Mapping):
             yield list(item)
         else:
@@ -31,6 +41,8 @@ def read_passages(
                 f"Item {number} of the corpus is {item!r:.40}, "
                 "but it must be a text, a list of tokens or a Path."
             )
+        if division:
+            yield DocumentEnd("items")
 
 
 def read_documents(
@@ -53,10 +65,15 @@ def as_path(name: str | os.PathLike[str]) -> Path:
     return Path(name)
 
 
+def _is_one_file(source: Source) -> bool:
+    only = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
+    return isinstance(only, str | os.PathLike) and not os.path.isdir(os.path.expanduser(only))  # noqa: PTH111, PTH112 - it may be a long text
+
+
 def _items(source: Source) -> Iterator[object]:
     items = [as_path(source)] if isinstance(source, str | os.PathLike) else source
     if not isinstance(items, Iterable) or isinstance(items, Mapping | bytes):
-        raise InputError(f"A corpus is a path or an iterable of texts, not {source!r:.40}.")
+        raise InputError(f"Expected text, as a path or an iterable of texts, not {source!r:.40}.")
     for number, item in enumerate(items):
         if number == 0 and isinstance(item, str) and os.path.isfile(item):  # noqa: PTH113 - below
             warn(f"{item!r} is read as a text; to read the file, pass Path({item!r}).")

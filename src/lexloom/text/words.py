@@ -22,6 +22,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+_WORD_OR_MARK = regex.compile(rf"{_WORD.pattern} | [\p{{P}}\p{{S}}]", regex.VERBOSE)
 # The last is what lower() makes of the Turkish İ.
 _VARIANTS = [("’", "'"), ("ʼ", "'"), ("\N{SOFT HYPHEN}", ""), ("i\N{COMBINING DOT ABOVE}", "i")]
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -39,6 +40,15 @@ def split_words(text: str) -> list[str]:
     if not _UNSPACED.search(words):
         return words.split()
     return [piece for word in words.split() for piece in _split_unspaced(word)]
+
+
+def split_words_and_marks(text: str) -> list[str]:
+    """Like `split_words`, with each punctuation mark or symbol as a token of its own."""
+    return [
+        token
+        for piece in _WORD_OR_MARK.findall(text)
+        for token in split_words(piece) or [unicodedata.normalize("NFKC", piece).strip()]
+    ]
 
 
 def count_words(text: str) -> int:

@@ -1,53 +1,38 @@
-"""The training loop: rounds of work on threads, each followed by a merge."""
+"""The epochs of any method, with held-out scores and early stopping."""
 
-import operator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+import math
+from typing import cast
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
-from lexloom.cores import usable_cores
-from lexloom.errors import DivergenceError
-from lexloom.vectors.negative_sampling import NegativeSampling
+from lexloom.corpus.corpus import Corpus
+from lexloom.errors import InputError
+from lexloom.vectors.learner import Learner, Parameters
 from lexloom.vectors.options import Options
 from lexloom.vectors.progress import Reporter
 from lexloom.vectors.records import Epoch
-from lexloom.vectors.schedule import Schedule
-
-# Healthy training stays under the loss of untrained tables.
-_DIVERGED = 2.0
 
 
 def run_epochs(
-    model: NegativeSampling, schedule: Schedule, options: Options, reporter: Reporter
-) -> list[Epoch]:
-    """Train, and return a record of each epoch."""
-    cancelled = np.zeros(1, np.uint8)
-    threads = min(schedule.workers, usable_cores())
-
-    def run_epoch(epoch: int) -> Epoch:
-        loss, examples, tokens = 0.0, 0, 0
-        for round_ in schedule.rounds(epoch):
-            works = list(pool.map(partial(model.work, round_, cancelled), range(schedule.workers)))
-            loss += sum(work.loss for work in works)
-            examples += sum(work.examples for work in works)
-            tokens += sum(work.tokens for work in works)
-            if not loss <= _DIVERGED * model.untrained_loss * examples:
-                raise DivergenceError(
-                    f"Training diverged in epoch {epoch + 1}, because the learning rate "
-                    f"{options['alpha']:g} is too high; lower the option 'alpha'."
+    learner: Learner, held_out: Corpus | None, options: Options, reporter: Reporter
+) -> tuple[Parameters, list[Epoch]]:
+    """Train. With `patience`, the parameters are those of the epoch with the best held-out loss."""
+    history, patience = list[Epoch](), options["patience"]
+    best: Parameters = {}
+    best_loss, best_epoch = math.inf, 0
+    for epoch in range(options["epochs"]):
+        fields = {"epoch": epoch + 1, **learner.train_epoch(epoch, reporter.end_round)}
+        if held_out:
+            fields |= {f"held_out_{name}": x for name, x in learner.measure(held_out).items()}
+            if not fields["held_out_examples"]:
+                raise InputError(
+                    "No two words are together in the held-out text; raise 'held_out'."
                 )
-            list(pool.map(operator.call, model.merges(round_, works)))
-            reporter.end_round(round_.share)
-        mean_loss = loss / examples if examples else model.untrained_loss
-        record = Epoch(epoch=epoch + 1, loss=mean_loss, tokens=tokens, examples=examples)
+        history.append(record := cast(Epoch, fields))
         reporter.end_epoch(record)
-        return record
-
-    # The BLAS's idle threads would spin on our cores, and their number could change the result.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        try:
-            return [run_epoch(epoch) for epoch in range(options["epochs"])]
-        finally:
-            cancelled[0] = True  # after Ctrl-C, the pool would wait for the round to end
+        if patience and record["held_out_loss"] < best_loss:
+            best = {name: array.copy() for name, array in learner.parameters().items()}
+            best_loss, best_epoch = record["held_out_loss"], epoch
+        elif patience and epoch - best_epoch >= patience:
+            break
+    if best:
+        reporter.say(f"Kept the model of epoch {best_epoch + 1}, whose held-out loss is the least.")
+    return best or learner.parameters(), history

@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 # One key, because safetensors writes several in a different order each time.
 _KEY = "lexloom"
 _ARRAYS = ("vectors", "input_vectors", "output_vectors", "counts")
+_LAYER = "layers."
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -35,9 +36,9 @@ def is_model_file(path: Path) -> bool:
 def write_model(model: Model, path: Path) -> None:
     """Write the file atomically. The same model always gives the same bytes."""
     words = json.dumps(model.index_to_key, ensure_ascii=False).encode(errors="surrogatepass")
-    arrays = {name: getattr(model, name) for name in _ARRAYS} | {
-        "words": np.frombuffer(words, np.uint8)
-    }
+    arrays = {name: getattr(model, name) for name in _ARRAYS}
+    arrays |= {_LAYER + name: layer for name, layer in model.layers.items()}
+    arrays["words"] = np.frombuffer(words, np.uint8)
     tensors = {
         name: np.ascontiguousarray(array) for name, array in arrays.items() if array is not None
     }
@@ -61,12 +62,15 @@ def read_model(path: Path) -> dict[str, Any]:
                     f"{path} has format version {header['format_version']}, "
                     f"but this lexloom reads up to {FORMAT_VERSION}; upgrade lexloom."
                 )
-            arrays = {name: file.get_tensor(name) for name in _ARRAYS if name in file.keys()}  # noqa: SIM118
+            names = file.keys()
+            arrays = {name: file.get_tensor(name) for name in _ARRAYS if name in names}
+            layers = {name: file.get_tensor(name) for name in names if name.startswith(_LAYER)}
             words = json.loads(file.get_tensor("words").tobytes())
         return {
             "index_to_key": words,
             "vectors": arrays.pop("vectors"),
             **arrays,
+            "layers": {name.removeprefix(_LAYER): layer for name, layer in layers.items()},
             "settings": header["settings"],
             "history": header["history"],
             "account": header["account"] and Account(**header["account"]),

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Bytes, Float32s, Float64s, Int64s, aligned_zeros
+from lexloom.arrays import Bytes, Float32s, aligned_zeros
 from lexloom.corpus.corpus import Corpus
+from lexloom.corpus.windows import keep_probabilities
 from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
 from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to_threshold
 from lexloom.kernels.simd import LANES, padded
+from lexloom.vectors.noise_loss import noise_probabilities
 from lexloom.vectors.options import Method, Options
 from lexloom.vectors.replicas import Replicas
 from lexloom.vectors.schedule import Round, Schedule
@@ -27,14 +29,6 @@ class Work(NamedTuple):
     pairs: int
     typical_inputs: Float32s
     typical_outputs: Float32s
-
-
-def keep_probabilities(counts: Int64s, sample: float) -> Float64s:
-    """How likely subsampling is to keep a token of each word. From 1 up, `sample` is a count."""
-    if sample == 0:
-        return np.ones(len(counts))
-    ratio = (sample if sample >= 1 else sample * counts.sum()) / counts
-    return np.asarray(np.minimum(np.sqrt(ratio) + ratio, 1.0))
 
 
 class NegativeSampling:
@@ -60,8 +54,7 @@ class NegativeSampling:
             table[:, size:] = 0
 
         self._keep = to_threshold(keep_probabilities(corpus.counts, options["sample"]))
-        noise_weights = corpus.counts.astype(np.float64) ** options["ns_exponent"]
-        self._noise = alias_table(noise_weights / noise_weights.sum())
+        self._noise = alias_table(noise_probabilities(corpus.counts, options["ns_exponent"]))
 
         # A block takes context from up to a window's length beyond each of its edges.
         overhang = min(options["window"], corpus.longest_sentence)

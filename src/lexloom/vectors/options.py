@@ -1,17 +1,23 @@
-"""The options of `train`: their meaning, their limits and their defaults."""
+"""The options of `train`: their meaning and their limits."""
 
-from collections.abc import Mapping
-from typing import Literal, TypedDict, cast, get_args
+import re
+from typing import Literal, TypedDict, get_args
 
-from lexloom.cores import usable_cores
-from lexloom.rules import READING_RULES, Rule, checked, number, one_of, whole_number
-from lexloom.text.types import Tokenizer, TokenizerName
+from lexloom.rules import READING_RULES, Rule, number, one_of, whole_number
+from lexloom.text.types import Division, Tokenizer, TokenizerName
 
-Method = Literal["skipgram", "cbow"]
+Method = Literal[
+    "skipgram",
+    "cbow",
+    "skipgram-softmax",
+    "skipgram-bilinear",
+    "cbow-softmax",
+    "cbow-hidden",
+    "pca",
+]
 Table = Literal["mean", "input", "output"]
-
-# The most workers that the benchmarks show to keep the quality of one.
-MOST_DEFAULT_WORKERS = 8
+WordWeights = Literal["idf", "surprisal"]
+Association = Literal["ppmi", "shares"]
 
 
 class PlainOptions(TypedDict, total=False):
@@ -19,25 +25,33 @@ class PlainOptions(TypedDict, total=False):
 
     Attributes:
         vector_size: Numbers in a word's vector. Default: 100.
-        window: Farthest distance from a word to its context. Default: 5 for skipgram, 8 for cbow.
         min_count: Words seen fewer times are dropped. Default: 5.
         max_final_vocab: Keep at most this many words, the most frequent. Default: no limit.
         negative: Noise words for each example. Default: 5.
         ns_exponent: Noise words are drawn by their count to this power. Default: 0.75.
         sample: Words above this share of the text are thinned out; 0 keeps all. Default: by corpus.
-        alpha: The learning rate at the start; it falls to nothing. Default: 0.05.
+        alpha: The learning rate at the start; it falls to nothing. Default: by method.
         epochs: Passes over the text. Default: more for a small corpus than for a large one.
         shrink_windows: Narrow each window at random, so that near words weigh more. Default: on.
-        table: Which trained table gives the vectors. Default: input for skipgram, mean for cbow.
+        table: Which trained table gives the vectors. Default: by method.
         center: Subtract the mean of all vectors from each. Default: on.
         seed: The same seed and workers give the same model. Default: 1.
         workers: Threads. Default: the usable cores, at most 8.
+        punctuation: Keep each punctuation mark as a token. Default: off.
+        held_out: The share of the sentences to score each epoch on, not to train on. Default: 0.
+        patience: Stop after this many epochs without a better held-out loss, and keep the best.
+        word_weights: For the softmax methods, weight each example by the word that it predicts.
+        documents: For IDF weights, how a plain file divides into documents.
+        batch_size: Windows in a step of the PyTorch methods that take batches. Default: by corpus.
+        scale_grad_by_freq: Divide a word's gradient by its count in the batch. Default: off.
+        hidden_size: Units in the hidden layer of cbow-hidden. Default: 100.
+        association: What pca reduces: positive PMI (the default), or the contexts' raw shares.
+        device: Where the PyTorch methods train: cpu (the default), cuda, or one such as cuda:1.
         encoding: The encoding of the files. Default: detected for each.
         column: Read JSON Lines, with the text in this field. Default for .jsonl files: text.
     """
 
     vector_size: int
-    window: int
     min_count: int
     max_final_vocab: int | None
     negative: int
@@ -50,42 +64,48 @@ class PlainOptions(TypedDict, total=False):
     center: bool
     seed: int
     workers: int
+    punctuation: bool
+    held_out: float
+    patience: int | None
+    word_weights: WordWeights | None
+    documents: Division | None
+    batch_size: int
+    scale_grad_by_freq: bool
+    hidden_size: int
+    association: Association
+    device: str
     encoding: str | None
     column: str | None
 
 
-class Options(PlainOptions, total=False):
-    """All options, with the one that can be a function and so has no plain flag.
+class GivenOptions(PlainOptions, total=False):
+    """All options, with those whose flags the commands declare themselves.
 
     Attributes:
+        window: Farthest distance from a word to its context, or "sentence". Default: by method.
         tokenizer: "words" (the default), "whitespace", or a function from a line to its tokens.
     """
 
+    window: int | Literal["sentence"] | None
     tokenizer: Tokenizer
 
 
-_DEFAULTS: Options = {
-    "vector_size": 100,
-    "min_count": 5,
-    "max_final_vocab": None,
-    "negative": 5,
-    "ns_exponent": 0.75,
-    "alpha": 0.05,
-    "shrink_windows": True,
-    "center": True,
-    "seed": 1,
-    "tokenizer": "words",
-    "encoding": None,
-    "column": None,
-}
-_METHOD_DEFAULTS: dict[Method, Options] = {
-    "skipgram": {"window": 5, "table": "input"},
-    "cbow": {"window": 8, "table": "mean"},
-}
+class Options(PlainOptions, total=False):
+    """As a method gets them: those that it honours, each with a value."""
+
+    window: int
+    tokenizer: Tokenizer
+
+
+_SWITCH, _WIDTH = one_of(True, False), whole_number(1, 10**9)
 _NAMED_TOKENIZER = one_of(*get_args(TokenizerName))
-_RULES = READING_RULES | {
+RULES = READING_RULES | {
     "vector_size": whole_number(1, 10_000),
-    "window": whole_number(1, 10**9),
+    "window": Rule(
+        f"{_WIDTH.allowed}, or 'sentence'",
+        lambda value: _WIDTH.accepts(value) or value == "sentence",
+        lambda value: value if isinstance(value, str) else int(value),
+    ),
     "min_count": whole_number(0),
     "max_final_vocab": whole_number(1),
     "negative": whole_number(1, 500),
@@ -96,25 +116,23 @@ _RULES = READING_RULES | {
     "sample": number(0),
     "alpha": number(1e-9, 1000),
     "table": one_of(*get_args(Table)),
-    "shrink_windows": one_of(True, False),
-    "center": one_of(True, False),
+    "shrink_windows": _SWITCH,
+    "center": _SWITCH,
+    "punctuation": _SWITCH,
+    "held_out": number(0, 0.9),
+    "patience": whole_number(1),
+    "word_weights": one_of(*get_args(WordWeights)),
+    "documents": one_of(*get_args(Division)),
+    "batch_size": whole_number(1, 100_000),
+    "scale_grad_by_freq": _SWITCH,
+    "hidden_size": whole_number(1, 10_000),
+    "association": one_of(*get_args(Association)),
+    "device": Rule(
+        "'cpu', 'cuda' or one such as 'cuda:1'",
+        lambda value: bool(re.fullmatch("cpu|cuda(:[0-9]+)?", str(value))),
+        str,
+    ),
     "tokenizer": Rule(
         _NAMED_TOKENIZER.allowed, lambda value: callable(value) or _NAMED_TOKENIZER.accepts(value)
     ),
 }
-
-
-def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
-    """Check the given options and add the defaults that do not depend on the corpus."""
-    one_of(*get_args(Method)).check("method", method)
-    chosen = checked(given, _RULES)
-    workers = {"workers": min(usable_cores(), MOST_DEFAULT_WORKERS)}
-    return cast(Options, {**_DEFAULTS, **_METHOD_DEFAULTS[method], **workers, **chosen})
-
-
-def fit_to_corpus(method: Method, options: Options, tokens: int, words: int) -> Options:
-    """Add the defaults that depend on the corpus. docs/benchmarks.md has the evidence."""
-    epochs = (15 if method == "cbow" else 10) * (17e6 / tokens) ** 0.15
-    # With few words, all are frequent, and thinning them at a fixed share would leave nothing.
-    sample = min(max(2 / words, 1e-4), 0.5)
-    return {"epochs": max(round(epochs), 3), "sample": sample, **options}

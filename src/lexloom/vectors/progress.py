@@ -1,5 +1,6 @@
 """What training tells the user, on standard error."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,6 @@ from functools import cache
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from lexloom.corpus.account import Account
 from lexloom.kernels.jit import on_compile
 from lexloom.vectors.records import Epoch
 
@@ -25,31 +25,38 @@ class Reporter:
 
     def advance(self, tokens: float) -> None:
         self._done += tokens
-        rate = f"{self._done / 1e6:,.1f}M tokens, {self._speed() / 1e6:.1f}M/s"
+        rate = f"{self._done / 1e6:,.1f}M tokens, {self._speed() / 1e6:.2f}M/s"
         self._bar.update(self._task, completed=self._done, rate=rate)
 
-    def start_training(self, account: Account, method: str, epochs: int) -> None:
-        self.say(f"{account}\nTraining {method} for {epochs} epoch{'s' * (epochs > 1)}.")
+    def start_stage(self, description: str, total: float | None = None) -> None:
+        self._bar.remove_task(self._task)
+        self._task = self._bar.add_task(description, total=total, rate="")
         self._started, self._done = time.perf_counter(), 0.0
-        self._tokens, self._epochs = account.kept_tokens, epochs
-        self._bar.reset(self._task, description="Training", total=self._tokens * epochs, rate="")
+
+    def start_training(self, method: str, tokens: int, epochs: int) -> None:
+        self.say(f"Training {method} for {epochs} epoch{'s' * (epochs > 1)}.")
+        self._tokens, self._epochs = tokens, epochs
+        self.start_stage("Training", tokens * epochs)
 
     def end_round(self, share_of_epoch: float) -> None:
         self.advance(share_of_epoch * self._tokens)
 
     def end_epoch(self, record: Epoch) -> None:
-        if record["epoch"] == 1:
-            skipped = self._tokens - record["tokens"]
+        if record["epoch"] == 1 and (skipped := self._tokens - record["tokens"]):
             self.say(
                 f"An epoch skips about {skipped:,} tokens ({skipped / self._tokens:.1%}): "
                 "frequent words that subsampling thins out, and words left without context."
             )
-        left = timedelta(
-            seconds=round((self._epochs - record["epoch"]) * self._tokens / self._speed())
+        speed = self._speed() or math.inf
+        left = timedelta(seconds=round((self._epochs - record["epoch"]) * self._tokens / speed))
+        scores = "".join(
+            f"{name.replace('held_out', 'held-out').replace('_', ' ')} {value:.4f}  "
+            for name, value in record.items()
+            if name.endswith(("loss", "accuracy"))
         )
         self.say(
             f"Epoch {record['epoch']:>{len(str(self._epochs))}}/{self._epochs}  "
-            f"loss {record['loss']:.4f}  {self._speed() / 1e6:.1f}M tokens/s  {left} left"
+            f"{scores}{self._speed() / 1e6:.2f}M tokens/s  {left} left"
         )
 
     def say(self, text: str) -> None:

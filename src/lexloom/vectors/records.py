@@ -1,7 +1,7 @@
 """What a trained model holds."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -16,15 +16,26 @@ class Epoch(TypedDict):
     epoch: int
     """Counted from 1."""
     loss: float
-    """The mean over the examples, in nats."""
+    """The mean over the examples, in nats, with any word weights."""
     tokens: int
     """Those trained on: not dropped by subsampling, and not left without context."""
     examples: int
+    accuracy: NotRequired[float]
+    """The share of the examples whose word has the highest score."""
+    plain_loss: NotRequired[float]
+    """Without the word weights, if there are any."""
+    plain_accuracy: NotRequired[float]
+    held_out_loss: NotRequired[float]
+    held_out_tokens: NotRequired[int]
+    held_out_examples: NotRequired[int]
+    held_out_accuracy: NotRequired[float]
+    held_out_plain_loss: NotRequired[float]
+    held_out_plain_accuracy: NotRequired[float]
 
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """The data of `WordVectors`. Each array has a row for each word."""
+    """The data of `WordVectors`. Each table has a row for each word."""
 
     index_to_key: list[str]
     """The words, by falling frequency."""
@@ -33,12 +44,27 @@ class Model:
     _: KW_ONLY
     input_vectors: Float32s | None = None
     output_vectors: Float32s | None = None
+    layers: dict[str, Float32s] = field(default_factory=dict)
+    """Any other parameters, in whatever shapes they have."""
     counts: Int64s | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     """The method and every option of the training, with defaults filled in."""
     history: list[Epoch] = field(default_factory=list)
     account: Account | None = None
     key_to_index: dict[str, int] = field(init=False)
+
+    @property
+    def parameter_count(self) -> int:
+        """How many numbers were learnt."""
+        arrays = [self.input_vectors, self.output_vectors, *self.layers.values()]
+        return sum(array.size for array in arrays if array is not None) or self.vectors.size
+
+    @property
+    def kept_epoch(self) -> Epoch | None:
+        """The record of the epoch whose parameters these are."""
+        if self.settings.get("patience"):
+            return min(self.history, key=lambda record: record["held_out_loss"])
+        return self.history[-1] if self.history else None
 
     def __post_init__(self) -> None:
         self.index_to_key, self.vectors = (

@@ -3,7 +3,8 @@
 from typing import Unpack
 
 from lexloom.text.types import Source
-from lexloom.vectors.options import Method, Options, with_defaults
+from lexloom.vectors.methods import with_defaults
+from lexloom.vectors.options import GivenOptions, Method
 from lexloom.vectors.word_vectors import WordVectors
 
 
@@ -12,19 +13,21 @@ def train(
     method: Method = "skipgram",
     *,
     progress: bool = False,
-    **options: Unpack[Options],
+    **options: Unpack[GivenOptions],
 ) -> WordVectors:
     """Learn a vector for each word of a corpus.
 
     Args:
         corpus: The path of a file or a folder ("-" is standard input), or an iterable of texts,
             lists of tokens or Paths. It is read once.
-        method: "skipgram" or "cbow", both with negative sampling.
+        method: One of the seven that docs/methods.md compares.
         progress: Show a progress bar, the account of tokens and each epoch's loss on stderr.
-        **options: See `lexloom.vectors.options.Options`, or docs/training.md.
+        **options: See `lexloom.vectors.options.GivenOptions`, or docs/training.md.
     """
     checked = with_defaults(method, options)
     # Imported late, since Numba takes most of a second to load and queries do without it.
-    from lexloom.vectors.pipeline import read_and_train
+    from lexloom.vectors.pipeline import learn, read
+    from lexloom.vectors.progress import reporting
 
-    return read_and_train(corpus, method, checked, progress)
+    with reporting(progress) as reporter:
+        return learn(read(corpus, checked, reporter), method, checked, reporter)

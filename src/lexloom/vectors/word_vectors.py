@@ -4,16 +4,25 @@ import os
 from collections.abc import Iterable, Iterator
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexloom.arrays import Float32s
 from lexloom.errors import InputError, UnknownWordError
+from lexloom.extras import require_extra
 from lexloom.rules import whole_number
+from lexloom.vectors.evaluation.analogies import AnalogyScores, SimilarityFunction, score_analogies
+from lexloom.vectors.evaluation.files import Analogies, Pairs, read_test
+from lexloom.vectors.evaluation.lookup import MOST_CANDIDATES
+from lexloom.vectors.evaluation.pairs import PairScores, score_pairs
 from lexloom.vectors.model_file import read_model, write_model
+from lexloom.vectors.prediction import word_probabilities
 from lexloom.vectors.records import Model
+
+if TYPE_CHECKING:
+    import torch
 
 Term: TypeAlias = str | NDArray[Any]
 Terms: TypeAlias = Term | Iterable[Term | tuple[Term, float]] | None
@@ -69,14 +78,71 @@ class WordVectors(Model):
         cosines = self.vectors @ _unit(query) / np.where(lengths > 0, lengths, 1)
         asked = list({self._index(term) for term, _ in terms if isinstance(term, str)})
         cosines[asked] = -np.inf
-        count = min(topn, len(self) - len(asked))
-        best = np.argpartition(-cosines, count - 1)[:count]
-        best = best[np.lexsort((best, -cosines[best]))]
-        return [(self.index_to_key[index], float(cosines[index])) for index in best]
+        return self._best(cosines, min(topn, len(self) - len(asked)))
+
+    def predict_output_word(
+        self, context: str | Iterable[str | None], topn: int = 10
+    ) -> list[tuple[str, float]]:
+        """The likeliest words for a context, with probabilities. Only the softmax methods have any.
+
+        For `cbow-hidden` the order counts: give as many words before the gap as after it, with
+        None for each place beyond the sentence's end.
+        """
+        whole_number(0).check("topn", topn)
+        words = [context] if isinstance(context, str) else context
+        indices = [None if word is None else self._index(word) for word in words]
+        return self._best(word_probabilities(self, indices), min(topn, len(self)))
+
+    def evaluate_word_analogies(
+        self,
+        analogies: str | os.PathLike[str],
+        restrict_vocab: int = MOST_CANDIDATES,
+        case_insensitive: bool = True,
+        dummy4unknown: bool = False,
+        similarity_function: SimilarityFunction = "3cosadd",
+    ) -> AnalogyScores:
+        """The accuracy on a file of analogies, the questions of each section, and the coverage.
+
+        Questions with an unknown word are left out, or count as wrong with `dummy4unknown`.
+        """
+        test = cast(Analogies, read_test(analogies, Analogies))
+        return score_analogies(
+            self, test, restrict_vocab, case_insensitive, dummy4unknown, similarity_function
+        )
+
+    def evaluate_word_pairs(
+        self,
+        pairs: str | os.PathLike[str],
+        delimiter: str | None = None,
+        encoding: str | None = None,
+        restrict_vocab: int = MOST_CANDIDATES,
+        case_insensitive: bool = True,
+        dummy4unknown: bool = False,
+    ) -> PairScores:
+        """How cosines correlate with the ratings in a file of word pairs, and the coverage.
+
+        Pairs with an unknown word are left out, or get the cosine 0 with `dummy4unknown`.
+        """
+        test = cast(Pairs, read_test(pairs, Pairs, encoding, delimiter))
+        return score_pairs(self, test, restrict_vocab, case_insensitive, dummy4unknown)
+
+    def to_torch(self, freeze: bool = False) -> "torch.nn.Embedding":
+        """A copy of `vectors` to fine-tune, in which a word's row is `key_to_index[word]`."""
+        require_extra("torch", "to_torch")
+        import torch
+
+        embedding = torch.nn.Embedding(len(self), self.vector_size, device="meta")
+        embedding.weight = torch.nn.Parameter(torch.tensor(self.vectors), requires_grad=not freeze)
+        return embedding
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole model to one file. If that fails, an existing file is left as it was."""
         write_model(self, Path(path).expanduser())
+
+    def _best(self, scores: Float32s, count: int) -> list[tuple[str, float]]:
+        best = np.argpartition(-scores, count - 1)[:count]
+        best = best[np.lexsort((best, -scores[best]))]
+        return [(self.index_to_key[index], float(scores[index])) for index in best]
 
     def _index(self, word: str) -> int:
         if not isinstance(word, str):

@@ -1,0 +1,118 @@
+"""Training several methods on one corpus, and scoring them side by side."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Unpack, get_args
+
+from lexloom.errors import InputError, UnknownWordError, warn
+from lexloom.rules import checked, one_of
+from lexloom.text.types import Source
+from lexloom.vectors.evaluation.by_frequency import scores_by_frequency
+from lexloom.vectors.evaluation.files import read_test
+from lexloom.vectors.methods import RECIPES, with_defaults
+from lexloom.vectors.options import RULES, GivenOptions, Method, Options
+from lexloom.vectors.word_vectors import WordVectors
+
+# Where in the vocabulary the default probe words lie, as shares of it.
+_PROBE_PLACES = (0.02, 0.05, 0.15)
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One method's part of a comparison."""
+
+    vectors: WordVectors
+    seconds: float
+    """Without reading the corpus."""
+    scores: dict[str, dict[str, float]]
+    """For each test file: "all", "frequent", "rare" and "coverage"."""
+    neighbours: dict[str, list[str]]
+
+
+def compare(
+    corpus: Source,
+    methods: Iterable[Method] | None = None,
+    *,
+    tests: Iterable[str | os.PathLike[str]] = (),
+    probes: Iterable[str] = (),
+    progress: bool = False,
+    **options: Unpack[GivenOptions],
+) -> dict[Method, Trial]:
+    """Read a corpus once, and train and score each method on it.
+
+    Args:
+        corpus: As for `train`.
+        methods: By default all seven.
+        tests: Files of analogies or of rated pairs.
+        probes: Words whose neighbours to list. By default three of the corpus's.
+        progress: As for `train`.
+        **options: As for `train`. Each goes to the methods that have it.
+    """
+    from lexloom.vectors.pipeline import learn, read
+    from lexloom.vectors.progress import reporting
+
+    plans = _plans(_available() if methods is None else _listed(methods), options)
+    files = {str(path): read_test(path) for path in _listed(tests)}
+    trials = {}
+    with reporting(progress) as reporter:
+        # All read alike, except that some need the documents.
+        tokens = read(corpus, max(plans.values(), key=lambda o: "word_weights" in o), reporter)
+        words = _known_probes(_listed(probes), tokens.words)
+        for method, plan in plans.items():
+            import_module(f"lexloom.vectors.{RECIPES[method].module}")  # before the clock starts
+            started = time.perf_counter()
+            vectors = learn(tokens, method, plan, reporter)
+            trials[method] = Trial(
+                vectors,
+                time.perf_counter() - started,
+                {name: scores_by_frequency(vectors, test) for name, test in files.items()},
+                {w: [n for n, _ in vectors.most_similar(w, topn=_NEIGHBOURS)] for w in words},
+            )
+    return trials
+
+
+def _listed(items: Iterable[Any]) -> list[Any]:
+    return [items] if isinstance(items, str | os.PathLike) else list(items)
+
+
+def _available() -> list[Method]:
+    if find_spec("torch"):
+        return list(RECIPES)
+    warn("Four methods are left out, since they need PyTorch: pip install '.[torch]'.")
+    return [method for method, recipe in RECIPES.items() if not recipe.needs_torch]
+
+
+def _plans(methods: list[Method], given: Mapping[str, object]) -> dict[Method, Options]:
+    if not methods:
+        raise InputError("Give at least one method to compare.")
+    for method in methods:
+        one_of(*get_args(Method)).check("methods", method)
+    chosen = checked(given, RULES)
+    for name in chosen:
+        lacking = [method for method in methods if name not in RECIPES[method].defaults]
+        if lacking == methods:
+            raise InputError(f"None of these methods has the option {name!r}.")
+        if lacking:
+            warn(f"The option {name!r} does not apply to {', '.join(lacking)}.")
+    return {
+        method: with_defaults(
+            method, {name: x for name, x in chosen.items() if name in RECIPES[method].defaults}
+        )
+        for method in methods
+    }
+
+
+def _known_probes(probes: list[str], words: list[str]) -> list[str]:
+    if not probes:
+        return list(dict.fromkeys(words[int(place * len(words))] for place in _PROBE_PLACES))
+    known = set(words)
+    keys = [probe if probe in known else str(probe).lower() for probe in probes]
+    for key in keys:
+        if key not in known:
+            raise UnknownWordError(key, words)
+    return keys

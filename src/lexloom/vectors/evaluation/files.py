@@ -1,0 +1,102 @@
+"""Reading test files: analogies in sections, or pairs of words with ratings."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lexloom.errors import InputError, warn
+from lexloom.rules import READING_RULES, checked
+
+_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
+_DELIMITERS, _SAMPLE_LINES = "\t;,", 200
+
+
+class Analogies(NamedTuple):
+    sections: list[tuple[str, int]]
+    """Each one's name, and the number of its first question."""
+    words: list[str]
+    """Four for each question: a is to b as c is to d."""
+
+
+class Pairs(NamedTuple):
+    ratings: list[float]
+    words: list[str]
+    """Two for each pair."""
+
+
+Row = tuple[int, list[str]]
+
+
+def read_test(
+    path: str | os.PathLike[str],
+    kind: type[Analogies | Pairs] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+) -> Analogies | Pairs:
+    """With no `kind`, a file holds pairs if it has no sections and most of its rows a rating."""
+    from lexloom.text.files import read_lines  # loads the decompressors and chardet
+
+    checked({"encoding": encoding}, READING_RULES)
+    path = Path(path).expanduser()
+    rows = list(_rows(path, read_lines(path, encoding), delimiter))
+    if kind is None:
+        rated = sum(any(map(_NUMBER.fullmatch, cells[2:])) for _, cells in rows)
+        sections = any(cells[0].startswith(":") for _, cells in rows)
+        kind = Pairs if 2 * rated >= len(rows) and not sections else Analogies
+    test, bad = _pairs(rows) if kind is Pairs else _analogies(rows)
+    form = "two words and a rating" if kind is Pairs else "four words"
+    if len(test.words) <= len(bad):
+        raise InputError(f"Hardly a line of {path} holds {form}, as a test file's lines do.")
+    if bad:
+        warn(
+            f"Skipped {len(bad):,} lines of {path} that do not hold {form}, from line {bad[0]} on."
+        )
+    return test
+
+
+def _rows(path: Path, lines: list[str], delimiter: str | None) -> Iterator[Row]:
+    """The line number and the cells of each line that is neither blank nor a comment."""
+    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
+    sample = [line for _, line in filled[:_SAMPLE_LINES]]
+    marks = (mark for mark in _DELIMITERS if 2 * sum(mark in line for line in sample) > len(sample))
+    delimiter = delimiter or next(marks, " ")
+    for number, line in filled:
+        if delimiter == " ":
+            yield number, line.split()
+            continue
+        try:
+            cells = next(csv.reader([line], delimiter=delimiter)) if '"' in line else None
+        except (csv.Error, TypeError) as error:
+            raise InputError(f"Line {number} of {path} cannot be read: {error}.") from error
+        if cells := list(filter(None, map(str.strip, cells or line.split(delimiter)))):
+            yield number, cells
+
+
+def _analogies(rows: list[Row]) -> tuple[Analogies, list[int]]:
+    test, bad = Analogies([], []), []
+    for number, cells in rows:
+        if cells[0][0] == ":" and (cells[0] == ":" or len(cells) != 4):
+            test.sections.append((" ".join(cells).lstrip(": "), len(test.words) // 4))
+        elif len(cells) == 4:
+            test.words.extend(cells)
+        else:
+            bad.append(number)
+    if not test.sections or test.sections[0][1]:
+        test.sections.insert(0, ("unnamed", 0))
+    return test, bad
+
+
+def _pairs(rows: list[Row]) -> tuple[Pairs, list[int]]:
+    """The rating is the first number after the words. Rows above the first one are a header."""
+    test, bad, shape = Pairs([], []), [], None
+    for number, cells in rows:
+        column = next((i for i in range(2, len(cells)) if _NUMBER.fullmatch(cells[i])), None)
+        if column and (shape := shape or (column, len(cells))) == (column, len(cells)):
+            test.ratings.append(float(cells[column].replace(",", ".")))
+            test.words.extend(cells[:2])
+        elif shape:
+            bad.append(number)
+    return test, bad

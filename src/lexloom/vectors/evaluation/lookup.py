@@ -1,0 +1,42 @@
+"""Finding a test's words in a model, as gensim does."""
+
+from collections.abc import Iterable
+from itertools import compress, count
+from typing import NamedTuple
+
+import numpy as np
+
+from lexloom.arrays import Float32s, Int64s
+from lexloom.rules import whole_number
+
+UNKNOWN = -1
+MOST_CANDIDATES = 300_000
+
+
+class Lookup(NamedTuple):
+    words: list[str]
+    """The test's, in upper case if case is ignored."""
+    indices: Int64s
+    """The row of each one's most frequent spelling, or UNKNOWN."""
+    spellings: dict[int, int]
+    """From the row of any spelling of a test's word to that of the most frequent."""
+
+
+def look_up(words: list[str], keys: list[str], restrict_vocab: int, fold_case: bool) -> Lookup:
+    """Among the first `restrict_vocab` keys."""
+    whole_number(1).check("restrict_vocab", restrict_vocab)
+
+    def folded(some: Iterable[str]) -> Iterable[str]:
+        return map(str.upper, some) if fold_case else some
+
+    words = list(folded(words))
+    rows = list(compress(count(), map(set(words).__contains__, folded(keys[:restrict_vocab]))))
+    first = dict[str, int]()
+    found = zip(rows, folded(map(keys.__getitem__, rows)), strict=True)
+    spellings = {row: first.setdefault(word, row) for row, word in found}
+    return Lookup(words, np.array([first.get(word, UNKNOWN) for word in words]), spellings)
+
+
+def unit_rows(vectors: Float32s) -> Float32s:
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))

@@ -1,0 +1,46 @@
+"""What the training loop asks of a method."""
+
+from collections.abc import Callable
+from typing import NotRequired, Protocol, TypeAlias, TypedDict
+
+from lexloom.arrays import Float32s
+from lexloom.corpus.corpus import Corpus
+from lexloom.errors import DivergenceError
+
+# "input", "output" if there is such a table, and any layers. docs/model-file.md names them.
+Parameters: TypeAlias = dict[str, Float32s]
+
+# Healthy training stays under the loss of untrained parameters.
+_DIVERGED = 2.0
+
+
+class Measures(TypedDict):
+    """Of a pass over some text. `records.Epoch` explains the fields."""
+
+    loss: float
+    tokens: int
+    examples: int
+    accuracy: NotRequired[float]
+    plain_loss: NotRequired[float]
+    plain_accuracy: NotRequired[float]
+
+
+class Learner(Protocol):
+    """Each method's module has a context manager `learner(corpus, method, options)` for one."""
+
+    def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
+        """Epochs count from 0. `on_progress` hears of each further share of one."""
+
+    def measure(self, corpus: Corpus) -> Measures:
+        """Score other text, with the same random choices each time."""
+
+    def parameters(self) -> Parameters:
+        """They may be views, which further training changes."""
+
+
+def check_loss(loss: float, untrained_loss: float, epoch: int, alpha: float) -> None:
+    if not loss <= _DIVERGED * untrained_loss:
+        raise DivergenceError(
+            f"Training diverged in epoch {epoch + 1}, because the learning rate {alpha:g} is too "
+            "high; lower the option 'alpha'."
+        )

@@ -1,0 +1,1 @@
+"""The methods that train on PyTorch, written once for any device."""
