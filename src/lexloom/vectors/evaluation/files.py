@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from lexloom.rules import READING_RULES, checked
 
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _DELIMITERS, _SAMPLE_LINES = "\t;,", 200
+_UNTIDY = ' "\N{NO-BREAK SPACE}'
 
 
 class Analogies(NamedTuple):
@@ -41,9 +42,9 @@ def read_test(
 
     checked({"encoding": encoding}, READING_RULES)
     path = Path(path).expanduser()
-    rows = list(_rows(path, read_lines(path, encoding), delimiter))
+    rows = _rows(path, read_lines(path, encoding), delimiter)
     if kind is None:
-        rated = sum(any(map(_NUMBER.fullmatch, cells[2:])) for _, cells in rows)
+        rated = sum(_rating_column(cells) > 0 for _, cells in rows)
         sections = any(cells[0].startswith(":") for _, cells in rows)
         kind = Pairs if 2 * rated >= len(rows) and not sections else Analogies
     test, bad = _pairs(rows) if kind is Pairs else _analogies(rows)
@@ -57,22 +58,24 @@ def read_test(
     return test
 
 
-def _rows(path: Path, lines: list[str], delimiter: str | None) -> Iterator[Row]:
+def _rows(path: Path, lines: list[str], delimiter: str | None) -> list[Row]:
     """The line number and the cells of each line that is neither blank nor a comment."""
-    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
-    sample = [line for _, line in filled[:_SAMPLE_LINES]]
+    numbers = [number for number, line in enumerate(lines, 1) if line and line[0] != "#"]
+    lines = [lines[number - 1] for number in numbers]
+    sample = list(filter(str.strip, lines[:_SAMPLE_LINES]))
     marks = (mark for mark in _DELIMITERS if 2 * sum(mark in line for line in sample) > len(sample))
     delimiter = delimiter or next(marks, " ")
-    for number, line in filled:
-        if delimiter == " ":
-            yield number, line.split()
-            continue
+    text = "\n".join(lines)
+    # Most files are clean, and splitting alone is several times quicker than tidying each cell.
+    if delimiter == " " or (delimiter == "\t" and not any(sign in text for sign in _UNTIDY)):
+        rows = list(map(str.split, lines))
+    else:
         try:
-            cells = next(csv.reader([line], delimiter=delimiter)) if '"' in line else None
+            found = (next(csv.reader([line], delimiter=delimiter)) for line in lines)
+            rows = [list(filter(None, map(str.strip, cells))) for cells in found]
         except (csv.Error, TypeError) as error:
-            raise InputError(f"Line {number} of {path} cannot be read: {error}.") from error
-        if cells := list(filter(None, map(str.strip, cells or line.split(delimiter)))):
-            yield number, cells
+            raise InputError(f"{path} cannot be read as a table: {error}.") from error
+    return list(compress(zip(numbers, rows, strict=True), rows))
 
 
 def _analogies(rows: list[Row]) -> tuple[Analogies, list[int]]:
@@ -91,12 +94,20 @@ def _analogies(rows: list[Row]) -> tuple[Analogies, list[int]]:
 
 def _pairs(rows: list[Row]) -> tuple[Pairs, list[int]]:
     """The rating is the first number after the words. Rows above the first one are a header."""
-    test, bad, shape = Pairs([], []), [], None
-    for number, cells in rows:
-        column = next((i for i in range(2, len(cells)) if _NUMBER.fullmatch(cells[i])), None)
-        if column and (shape := shape or (column, len(cells))) == (column, len(cells)):
+    test, bad = Pairs([], []), list[int]()
+    first = next((i for i, (_, cells) in enumerate(rows) if _rating_column(cells)), None)
+    if first is None:
+        return test, bad
+    column, size = _rating_column(rows[first][1]), len(rows[first][1])
+    for number, cells in rows[first:]:
+        if len(cells) == size and _NUMBER.fullmatch(cells[column]):
             test.ratings.append(float(cells[column].replace(",", ".")))
             test.words.extend(cells[:2])
-        elif shape:
+        else:
             bad.append(number)
     return test, bad
+
+
+def _rating_column(cells: list[str]) -> int:
+    """0 if there is none."""
+    return next((i for i in range(2, len(cells)) if _NUMBER.fullmatch(cells[i])), 0)

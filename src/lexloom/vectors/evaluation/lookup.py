@@ -1,7 +1,7 @@
 """Finding a test's words in a model, as gensim does."""
 
 from collections.abc import Iterable
-from itertools import compress, count
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,11 +30,12 @@ def look_up(words: list[str], keys: list[str], restrict_vocab: int, fold_case: b
         return map(str.upper, some) if fold_case else some
 
     words = list(folded(words))
-    rows = list(compress(count(), map(set(words).__contains__, folded(keys[:restrict_vocab]))))
-    first = dict[str, int]()
-    found = zip(rows, folded(map(keys.__getitem__, rows)), strict=True)
-    spellings = {row: first.setdefault(word, row) for row, word in found}
-    return Lookup(words, np.array([first.get(word, UNKNOWN) for word in words]), spellings)
+    first = dict.fromkeys(words, UNKNOWN)
+    rows = list(compress(count(), map(first.__contains__, folded(islice(keys, restrict_vocab)))))
+    found = list(zip(folded(map(keys.__getitem__, rows)), rows, strict=True))
+    first.update(reversed(found))
+    indices = np.fromiter(map(first.__getitem__, words), np.int64)
+    return Lookup(words, indices, {row: first[word] for word, row in found})
 
 
 def unit_rows(vectors: Float32s) -> Float32s:

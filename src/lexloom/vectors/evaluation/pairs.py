@@ -6,7 +6,7 @@ import numpy as np
 
 from lexloom.arrays import Float32s, Float64s
 from lexloom.vectors.evaluation.files import Pairs
-from lexloom.vectors.evaluation.lookup import UNKNOWN, Lookup, look_up, unit_rows
+from lexloom.vectors.evaluation.lookup import UNKNOWN, Lookup, look_up
 from lexloom.vectors.records import Model
 
 
@@ -43,7 +43,9 @@ def score_pairs(
 def cosines(vectors: Float32s, lookup: Lookup) -> Float64s:
     """For each pair. NaN where a word is unknown."""
     first, second = lookup.indices.reshape(-1, 2).T
-    found = np.vecdot(unit_rows(vectors[first]), unit_rows(vectors[second])).astype(np.float64)
+    a, b = vectors[first], vectors[second]
+    lengths = np.sqrt(np.vecdot(a, a)) * np.sqrt(np.vecdot(b, b))
+    found = (np.vecdot(a, b) / np.where(lengths > 0, lengths, 1)).astype(np.float64)
     return np.where((first == UNKNOWN) | (second == UNKNOWN), np.nan, found)
 
 
