@@ -76,6 +76,7 @@ def test_pairs_equal_gensims(both, tmp_path, options):
         ("# Pairs\n\n", "{}\t{}\t{}\t\n"),
         ("\ufeffMy pairs,,\r\nWord 1,Word 2,Human (mean)\r\n", '"{}", {},{}\r\n,,\r\n'),
         ("word1\tword2\tPOS\tSimLex999\tconc(w1)\n", "{}\t{}\tN\t{}\t4.1\n"),
+        ("Ratings of May 2020\nWord 1 Word 2 Mean\n", "{} {} {}\n"),
         ("a;b;c\n", "{};{};{}\n"),
     ],
 )
@@ -93,6 +94,14 @@ def test_bad_lines_are_counted_and_a_wrong_file_is_refused(both, analogies, tmp_
         assert both[0].evaluate_word_analogies(path).coverage == 1
     with pytest.raises(InputError, match="two words and a rating"):
         both[0].evaluate_word_pairs(analogies)
+
+
+@pytest.mark.parametrize("rating", ["n/a", ""])
+def test_a_bad_first_pair_is_not_taken_for_the_header(both, tmp_path, rating):
+    rows = [["a", "b", "score"], ["w0x0", "w0x1", rating], *pair_rows()]
+    (path := tmp_path / "pairs.csv").write_text("\n".join(map(",".join, rows)))
+    with pytest.warns(InputWarning, match="Skipped 1 .* line 2"):
+        both[0].evaluate_word_pairs(path)
 
 
 def test_no_coverage_gives_no_score(analogies):

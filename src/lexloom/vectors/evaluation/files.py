@@ -5,6 +5,7 @@ import os
 import re
 from itertools import compress
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from lexloom.errors import InputError, warn
@@ -29,6 +30,11 @@ class Pairs(NamedTuple):
 
 
 Row = tuple[int, list[str]]
+_FORMS = {
+    Analogies: "four words",
+    Pairs: "two words and a rating",
+    None: "four words, or two words and then a rating",
+}
 
 
 def read_test(
@@ -43,17 +49,18 @@ def read_test(
     checked({"encoding": encoding}, READING_RULES)
     path = Path(path).expanduser()
     rows = _rows(path, read_lines(path, encoding), delimiter)
+    expected = _FORMS[kind]
     if kind is None:
         rated = sum(_rating_column(cells) > 0 for _, cells in rows)
         sections = any(cells[0].startswith(":") for _, cells in rows)
         kind = Pairs if 2 * rated >= len(rows) and not sections else Analogies
     test, bad = _pairs(rows) if kind is Pairs else _analogies(rows)
-    form = "two words and a rating" if kind is Pairs else "four words"
     if len(test.words) <= len(bad):
-        raise InputError(f"Hardly a line of {path} holds {form}, as a test file's lines do.")
+        raise InputError(f"Hardly a line of {path} holds {expected}, as a test file's lines do.")
     if bad:
         warn(
-            f"Skipped {len(bad):,} lines of {path} that do not hold {form}, from line {bad[0]} on."
+            f"Skipped {len(bad):,} lines of {path} that do not hold {_FORMS[kind]}, "
+            f"from line {bad[0]} on."
         )
     return test
 
@@ -93,13 +100,16 @@ def _analogies(rows: list[Row]) -> tuple[Analogies, list[int]]:
 
 
 def _pairs(rows: list[Row]) -> tuple[Pairs, list[int]]:
-    """The rating is the first number after the words. Rows above the first one are a header."""
+    """The rating is the first number after the words, in the column where most rows have it."""
     test, bad = Pairs([], []), list[int]()
-    first = next((i for i, (_, cells) in enumerate(rows) if _rating_column(cells)), None)
-    if first is None:
+    layouts = [(len(cells), _rating_column(cells)) for _, cells in rows[:_SAMPLE_LINES]]
+    rated = [(size, column) for size, column in layouts if column]
+    if not rated:
         return test, bad
-    column, size = _rating_column(rows[first][1]), len(rows[first][1])
-    for number, cells in rows[first:]:
+    size, column = mode(rated)
+    # Titles end at the first row of full width, which is a header unless it has a rating.
+    first = next(i for i, (width, _) in enumerate(layouts) if width == size)
+    for number, cells in rows[first + (layouts[first] != (size, column)) :]:
         if len(cells) == size and _NUMBER.fullmatch(cells[column]):
             test.ratings.append(float(cells[column].replace(",", ".")))
             test.words.extend(cells[:2])
