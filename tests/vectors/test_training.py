@@ -110,6 +110,7 @@ def test_texts_wrapped_in_lists(train):
         (["a b"], {"window": 0}, "'window' must be a whole number from 1"),
         (["a b"], {"epochs": 2.5}, "'epochs' must be a whole number"),
         (["a b"], {"vector_size": 10**9}, "to 10,000"),
+        (["a b"], {"seed": 10**30}, "to 18,446,744"),
         (["a b"], {"alpha": math.nan}, "'alpha'"),
         (["a b"], {"center": "no"}, "True or False"),
         (["a b"], {"tokenizer": "spacy"}, "'words' or 'whitespace'"),

@@ -24,7 +24,7 @@ def run_epochs(
             fields |= {f"held_out_{name}": x for name, x in learner.measure(held_out).items()}
             if not fields["held_out_examples"]:
                 raise InputError(
-                    "No two words are together in the held-out text; raise 'held_out'."
+                    "No two words are together in the held-out text; raise 'held_out' or 'sample'."
                 )
         history.append(record := cast(Epoch, fields))
         reporter.end_epoch(record)

@@ -110,7 +110,7 @@ RULES = READING_RULES | {
     "max_final_vocab": whole_number(1),
     "negative": whole_number(1, 500),
     "epochs": whole_number(1, 10**6),
-    "seed": whole_number(0),
+    "seed": whole_number(0, 2**64),
     "workers": whole_number(1, 1024),
     "ns_exponent": number(-10, 10),
     "sample": number(0),
