@@ -49,6 +49,7 @@ def test_compare_reads_once_and_gives_what_train_does(sentences, files):
     ("flags", "message"),
     [
         (["--methods", "pca", "--epochs", 2], "None of these methods"),
+        (["--methods", "pca", "--table", "mean"], "None of these methods"),
         (["--probes", "brid1"], "try 'bird1'"),
         (["--tests", "missing.txt"], "missing.txt: No such file"),
     ],
@@ -56,3 +57,20 @@ def test_compare_reads_once_and_gives_what_train_does(sentences, files):
 def test_compare_refuses_before_it_trains(run, corpus_file, flags, message):
     status, out, err = run("compare", corpus_file, *flags)
     assert (status, out, message in err, "Training" in err) == (1, "", True, False)
+
+
+def test_compare_gives_a_value_only_to_the_methods_that_can_take_it(sentences):
+    with pytest.warns(lexloom.InputWarning, match="'table' does not apply to pca"):
+        trials = lexloom.compare(sentences, ["skipgram", "pca"], table="mean")
+    assert [trial.vectors.settings["table"] for trial in trials.values()] == ["mean", "input"]
+
+
+@pytest.mark.filterwarnings("ignore:The option")
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"word_weights": "idf"}, "several documents"), ({"window": 2000}, "wide windows")],
+)
+def test_compare_refuses_for_a_later_method_before_the_first_trains(options, message, monkeypatch):
+    monkeypatch.setattr("lexloom.vectors.pipeline.learn", None)
+    with pytest.raises(lexloom.InputError, match=message):
+        lexloom.compare([["a", "b"] * 2000], ["skipgram", "cbow-softmax"], **options)

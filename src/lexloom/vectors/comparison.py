@@ -51,9 +51,9 @@ def compare(
         tests: Files of analogies or of rated pairs.
         probes: Words whose neighbours to list. By default three of the corpus's.
         progress: As for `train`.
-        **options: As for `train`. Each goes to the methods that have it.
+        **options: As for `train`. Each goes to the methods that can honour it.
     """
-    from lexloom.vectors.pipeline import learn, read
+    from lexloom.vectors.pipeline import learn, read, window_in_words
     from lexloom.vectors.progress import reporting
 
     plans = _plans(_available() if methods is None else _listed(methods), options)
@@ -63,6 +63,8 @@ def compare(
         # All read alike, except that some need the documents.
         tokens = read(corpus, max(plans.values(), key=lambda o: "word_weights" in o), reporter)
         words = _known_probes(_listed(probes), tokens.words)
+        for method, plan in plans.items():
+            window_in_words(tokens, method, plan)  # so that a refusal comes before any training
         for method, plan in plans.items():
             import_module(f"lexloom.vectors.{RECIPES[method].module}")  # before the clock starts
             started = time.perf_counter()
@@ -93,15 +95,15 @@ def _plans(methods: list[Method], given: Mapping[str, object]) -> dict[Method, O
     for method in methods:
         one_of(*get_args(Method)).check("methods", method)
     chosen = checked(given, RULES)
-    for name in chosen:
-        lacking = [method for method in methods if name not in RECIPES[method].defaults]
+    for name, value in chosen.items():
+        lacking = [method for method in methods if not RECIPES[method].honours(name, value)]
         if lacking == methods:
-            raise InputError(f"None of these methods has the option {name!r}.")
+            raise InputError(f"None of these methods can have {name!r} set to {value!r}.")
         if lacking:
             warn(f"The option {name!r} does not apply to {', '.join(lacking)}.")
     return {
         method: with_defaults(
-            method, {name: x for name, x in chosen.items() if name in RECIPES[method].defaults}
+            method, {name: x for name, x in chosen.items() if RECIPES[method].honours(name, x)}
         )
         for method in methods
     }

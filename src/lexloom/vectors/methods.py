@@ -29,6 +29,11 @@ class Recipe(NamedTuple):
     def needs_torch(self) -> bool:
         return self.module.startswith("neural.")
 
+    def honours(self, name: str, value: object) -> bool:
+        """Whether the method has the option, and is not bound to another value of it."""
+        free = {"table": self.has_output_table, "device": self.needs_torch}.get(name, True)
+        return name in self.defaults and (free or value == self.defaults[name])
+
 
 READING = dict.fromkeys(["max_final_vocab", "encoding", "column"]) | {
     "min_count": 5,
@@ -78,7 +83,7 @@ def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
     """Check the given options and add the defaults that do not depend on the corpus."""
     one_of(*get_args(Method)).check("method", method)
     chosen, recipe = checked(given, RULES), RECIPES[method]
-    for name in chosen.keys() - recipe.defaults.keys():
+    for name in sorted(chosen.keys() - recipe.defaults.keys()):
         others = ", ".join(other for other in RECIPES if name in RECIPES[other].defaults)
         raise InputError(f"The method {method!r} has no option {name!r}; it is for {others}.")
     implied = {"workers": min(usable_cores(), _MOST_DEFAULT_WORKERS)}
@@ -113,10 +118,10 @@ def _check_together(method: Method, options: dict[str, Any]) -> None:
     too_wide = window == "sentence" or window > _WIDEST_HIDDEN_WINDOW
     faults = {
         f"The method {method!r} has no output table, so the option 'table' must be 'input'.": (
-            options["table"] != "input" and not recipe.has_output_table
+            not recipe.honours("table", options["table"])
         ),
         f"The method {method!r} runs only on the CPU; leave out the option 'device'.": (
-            options["device"] != "cpu" and not recipe.needs_torch
+            not recipe.honours("device", options["device"])
         ),
         f"The method {method!r} needs a 'window' of at most {_WIDEST_HIDDEN_WINDOW} words.": (
             "hidden_size" in options and too_wide

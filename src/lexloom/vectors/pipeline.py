@@ -44,13 +44,19 @@ def read(source: Source, options: Options, reporter: Reporter) -> Corpus:
             "Hardly any sentence holds two words of the vocabulary, so there is nothing to learn "
             "from; give running text, not a word on each line."
         )
+    if documents and corpus.account.documents < 2:
+        raise InputError(
+            "IDF weights need several documents, but the corpus is one; set the option "
+            "'documents' to 'lines' or 'paragraphs', or 'word_weights' to 'surprisal'."
+        )
     reporter.say(str(corpus.account))
     return corpus
 
 
 def learn(corpus: Corpus, method: Method, options: Options, reporter: Reporter) -> WordVectors:
     options = fit_to_corpus(method, options, corpus.account.kept_tokens, len(corpus.words))
-    layers, history, tokens = _run(corpus, method, _in_words(options, corpus, method), reporter)
+    numeric = cast(Options, {**options, "window": window_in_words(corpus, method, options)})
+    layers, history, tokens = _run(corpus, method, numeric, reporter)
     if corpus.longest_sentence > 1 and not tokens:
         raise InputError(
             f"Subsampling at {options['sample']:g} left no two words together; "
@@ -77,8 +83,8 @@ def learn(corpus: Corpus, method: Method, options: Options, reporter: Reporter) 
     )
 
 
-def _in_words(options: Options, corpus: Corpus, method: Method) -> Options:
-    """The options with a number for the window."""
+def window_in_words(corpus: Corpus, method: Method, options: Options) -> int:
+    """The window as a number, or an error if it is too wide for this corpus."""
     whole = isinstance(options["window"], str)
     window = corpus.longest_sentence if whole else options["window"]
     limited = whole or RECIPES[method].module != "rounds"
@@ -87,7 +93,7 @@ def _in_words(options: Options, corpus: Corpus, method: Method) -> Options:
             f"A sentence has {corpus.longest_sentence:,} tokens, too many for such wide windows; "
             f"set the option 'window' to at most {_WIDEST_WINDOW:,}."
         )
-    return cast(Options, {**options, "window": window})
+    return window
 
 
 def _run(

@@ -4,7 +4,6 @@ import numpy as np
 
 from lexloom.arrays import Float32s
 from lexloom.corpus.corpus import Corpus
-from lexloom.errors import InputError
 from lexloom.vectors.options import WordWeights
 
 
@@ -12,12 +11,7 @@ def word_weights(corpus: Corpus, kind: WordWeights | None) -> Float32s:
     """A weight for each word. Their mean is 1."""
     weights = np.ones(len(corpus.words))
     if kind == "idf":
-        if (documents := corpus.account.documents) < 2:
-            raise InputError(
-                "IDF weights need several documents, but the corpus is one; set the option "
-                "'documents' to 'lines' or 'paragraphs', or 'word_weights' to 'surprisal'."
-            )
-        weights += np.log(documents / (corpus.document_counts + 1))
+        weights += np.log(corpus.account.documents / (corpus.document_counts + 1))
     elif kind == "surprisal" and len(weights) > 1:
         weights = -np.log(corpus.counts / corpus.counts.sum())
     return np.asarray(weights / weights.mean(), np.float32)
