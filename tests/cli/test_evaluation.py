@@ -74,3 +74,8 @@ def test_compare_refuses_for_a_later_method_before_the_first_trains(options, mes
     monkeypatch.setattr("lexloom.vectors.pipeline.learn", None)
     with pytest.raises(lexloom.InputError, match=message):
         lexloom.compare([["a", "b"] * 2000], ["skipgram", "cbow-softmax"], **options)
+
+
+def test_probes_are_spelt_as_the_tokeniser_spells_them():
+    trials = lexloom.compare(["We didn't go."] * 9, ["pca"], probes=["Didn\u2019t"])
+    assert list(trials["pca"].neighbours) == ["didn't"]

@@ -113,8 +113,6 @@ def _as_key(word: str, vectors: lexloom.WordVectors) -> str:
     """The word as the model's tokeniser would have stored it."""
     if word in vectors or vectors.settings.get("tokenizer") != "words":
         return word
-    from lexloom.text.words import split_words
+    from lexloom.text.words import fold_word
 
-    found = split_words(word)
-    # "C++" is not "c", so only case and spelling are folded.
-    return found[0] if len(found) == 1 and word[0].isalnum() and word[-1].isalnum() else word
+    return fold_word(word)

@@ -75,3 +75,9 @@ def _split_unspaced(word: str) -> list[str]:
     if not _UNSPACED.search(word):
         return [word]
     return [piece for piece in WordBreaker(word, "") if _WORD.match(piece)]
+
+
+def fold_word(word: str) -> str:
+    """A typed word as `split_words` spells it. "C++" is not "c", so nothing is cut off."""
+    found = split_words(word)
+    return found[0] if len(found) == 1 and word[0].isalnum() and word[-1].isalnum() else word

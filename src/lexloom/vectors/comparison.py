@@ -112,8 +112,10 @@ def _plans(methods: list[Method], given: Mapping[str, object]) -> dict[Method, O
 def _known_probes(probes: list[str], words: list[str]) -> list[str]:
     if not probes:
         return list(dict.fromkeys(words[int(place * len(words))] for place in _PROBE_PLACES))
+    from lexloom.text.words import fold_word
+
     known = set(words)
-    keys = [probe if probe in known else str(probe).lower() for probe in probes]
+    keys = [probe if probe in known else fold_word(str(probe)) for probe in probes]
     for key in keys:
         if key not in known:
             raise UnknownWordError(key, words)
