@@ -125,6 +125,11 @@ def test_texts_wrapped_in_lists(train):
         (["a b " * 9], {"held_out": 0.1}, "cannot be held out of 1 "),
         (["a b"], {"method": "cbow-softmax", "documents": "lines"}, "unless 'word_weights'"),
         (["a b " * 9], {"method": "cbow-softmax", "word_weights": "idf"}, "several documents"),
+        (
+            ["a b " * 9] * 2,
+            {"method": "cbow-softmax", "word_weights": "idf", "documents": "lines"},
+            "only plain files, and this corpus has items",
+        ),
         (["a b"], {"punctuation": True, "tokenizer": "whitespace"}, "needs the tokenizer"),
         (["a b"], {"device": "cuda"}, "only on the CPU"),
         (["a b"], {"device": "gpu"}, "'cpu', 'cuda'"),

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from lexloom.arrays import Float32s
+from lexloom.corpus.account import Account
 from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.holding_out import hold_out
 from lexloom.corpus.reader import read_corpus
@@ -44,13 +45,23 @@ def read(source: Source, options: Options, reporter: Reporter) -> Corpus:
             "Hardly any sentence holds two words of the vocabulary, so there is nothing to learn "
             "from; give running text, not a word on each line."
         )
-    if documents and corpus.account.documents < 2:
-        raise InputError(
-            "IDF weights need several documents, but the corpus is one; set the option "
-            "'documents' to 'lines' or 'paragraphs', or 'word_weights' to 'surprisal'."
-        )
+    if documents:
+        _check_documents(corpus.account, documents)
     reporter.say(str(corpus.account))
     return corpus
+
+
+def _check_documents(account: Account, division: str) -> None:
+    if division != "auto" and division not in account.document_unit:
+        raise InputError(
+            "The option 'documents' divides only plain files, and this corpus has "
+            f"{account.document_unit}, each of which is a document; leave it out."
+        )
+    if account.documents < 2:
+        raise InputError(
+            "IDF weights need several documents, but the corpus is one; give more, divide a file "
+            "with the option 'documents', or set 'word_weights' to 'surprisal'."
+        )
 
 
 def learn(corpus: Corpus, method: Method, options: Options, reporter: Reporter) -> WordVectors:
