@@ -177,3 +177,9 @@ def test_to_torch_gives_a_copy_to_fine_tune(model):
     torch.optim.SGD(embedding.parameters(), lr=1).step()
     np.testing.assert_array_equal(model["bird1"], before)
     assert not model.to_torch(freeze=True).weight.requires_grad
+
+
+@pytest.mark.parametrize("method", ["skipgram-softmax", "cbow-softmax", "cbow-hidden"])
+def test_long_vectors_fit_no_worse(sentences, method):
+    usual, long = (lexloom.train(sentences[:600], method, vector_size=n) for n in (100, 2000))
+    assert long.history[-1]["loss"] < usual.history[-1]["loss"] + 0.05

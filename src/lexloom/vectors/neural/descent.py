@@ -1,5 +1,6 @@
 """What the PyTorch methods share: the device, the input table, and Adam over batches."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ Batch = TypeVar("Batch")
 
 # Reading the loss makes the host wait for the device.
 _STEPS_BETWEEN_CHECKS = 8
+_TUNED_SIZE = 100
 
 
 class Pass(NamedTuple, Generic[Batch]):
@@ -39,6 +41,8 @@ class Descent(ABC, Generic[Batch]):
     def __init__(self, corpus: Corpus, options: Options) -> None:
         self.corpus, self.options = corpus, options
         self.device = torch.device(options["device"])
+        # Adam moves every coordinate alike, so a longer vector would move its scores further.
+        self.narrowing = min(math.sqrt(_TUNED_SIZE / options["vector_size"]), 1)
         self._random = np.random.default_rng(options["seed"])
         self._rates: list[tuple[Tensor, float]] = []
         self._optimizer: torch.optim.Adam | None = None
@@ -57,7 +61,7 @@ class Descent(ABC, Generic[Batch]):
     def parameter(self, start: Float32s, rate: float = 1.0) -> Tensor:
         """A tensor to train, at this multiple of the learning rate."""
         tensor = torch.tensor(start, dtype=torch.float32, device=self.device, requires_grad=True)
-        self._rates.append((tensor, rate))
+        self._rates.append((tensor, rate * self.narrowing))
         return tensor
 
     def noise(self, deviation: float, *shape: int) -> Float32s:
