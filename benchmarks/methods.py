@@ -93,16 +93,11 @@ def evaluation(data: Path) -> None:
         ours = lexloom.train(tokens_file(data, corpus), "cbow", tokenizer="whitespace", epochs=5)
         theirs = KeyedVectors(ours.vector_size)
         theirs.add_vectors(ours.index_to_key, ours.vectors)
-        for name, kind, repeats in (
-            ("questions-words.txt", "analogies", 1),
-            ("men3k.tsv", "pairs", 9),
-        ):
+        for name, kind in ("men3k.tsv", "pairs"), ("questions-words.txt", "analogies"):
             path = str(data / "word-tests" / name)
             calls = [partial(getattr(one, f"evaluate_word_{kind}"), path) for one in (ours, theirs)]
-            scores = [
-                found[1][0] if kind == "pairs" else found[0] for found in (c() for c in calls)
-            ]
-            seconds = np.median([list(map(timed, calls)) for _ in range(repeats)], axis=0)
+            scores = [call()[1][0] if kind == "pairs" else call()[0] for call in calls]
+            seconds = np.median([list(map(timed, calls)) for _ in range(3)], axis=0)
             pairs = "{:.3g} / {:.3g}".format(*seconds), "{:.5f} / {:.5f}".format(*scores)
             row(f"{len(ours):,}", name, f"{seconds[1] / seconds[0]:.1f}x", *pairs)
 

@@ -14,7 +14,6 @@ _WRAP_WIDTHS = range(20, 200)
 _STOP = r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'*_]*"
 _SENTENCE_END, _FINAL_STOP = regex.compile(rf"{_STOP}(?!\S)"), regex.compile(rf"{_STOP}$")
 _EMPHASISED_STOP = regex.compile(r"([.!?])([*_]{1,3})(?!\S)")
-# Half an emoji, which JSON can hold. The splitter refuses it.
 _SURROGATE = regex.compile(r"\p{Cs}")
 FENCE = "```"
 # How a heading, a table's row or the edge of a code block starts, in Markdown and in wikis.
@@ -25,14 +24,17 @@ _LIST_ITEM = r"[ \t]*(?:[-*+•]|\d{1,2}[.)]) "
 def sentence_lines(text: str) -> str:
     """The text with one sentence on each line."""
     sentences: list[str] = []
-    for line in _splittable(text).split("\n"):
-        sentences += _split_line(line, "en")
+    for line in unwrap(text).split("\n"):
+        try:
+            sentences += list(_split_line(line, "en"))
+        except UnicodeEncodeError:  # too rare to search a whole corpus for
+            sentences += _split_line(_mended(line), "en")
     return "\n".join(sentences)
 
 
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without the white space around it."""
-    plain = _splittable(text.replace("\r\n", " \n").replace("\r", "\n"))
+    plain = unwrap(_mended(text).replace("\r\n", " \n").replace("\r", "\n"))
     # The splitter would give the closing marks of "**Stop.**" to the next sentence.
     plain, end = _EMPHASISED_STOP.sub(r"\2\1", plain), 0
     for line in plain.split("\n"):
@@ -47,8 +49,9 @@ def ends_in_stop(sentence: str) -> bool:
     return bool(_FINAL_STOP.search(sentence[-6:]))
 
 
-def _splittable(text: str) -> str:
-    return unwrap(text if text.isascii() else _SURROGATE.sub("\ufffd", text))
+def _mended(text: str) -> str:
+    """Without halves of emoji, which JSON can hold and the splitter refuses."""
+    return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def _split_line(line: str, language: str) -> Iterable[str]:
