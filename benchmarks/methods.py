@@ -4,6 +4,7 @@ Usage: python benchmarks/methods.py DATA_FOLDER [PART ...]
 """
 
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -60,31 +61,40 @@ def softmax(data: Path) -> None:
     row(*cells, f"{seconds:.1f}", f"{epoch:.0f}", f"{epoch / seconds:.0f}x")
 
 
-def sooner(data: Path) -> None:
-    """method | plain: best held-out loss, epochs, seconds | the same for lexloom | speed-up"""
-    corpus = stories(data, "skipgram")
-    words, parts = len(corpus.words), hold_out(corpus, HELD_OUT, 1)
+def race(
+    data: Path, method: str, build: Callable[[Corpus], Any], window: int, sample: float
+) -> None:
+    corpus = stories(data, method)
     torch.manual_seed(1)
-    for method, model, examples, window, sample in [
-        ("skipgram-bilinear", plain.Bilinear(corpus.counts), plain.pair_examples, 5, 1e-3),
-        ("cbow-softmax", plain.CbowSoftmax(words), plain.window_examples, 5, 0),
-        ("cbow-hidden", plain.CbowHidden(words, 2), plain.window_examples, 2, 0),
-    ]:
-        kept, held = (
-            examples(find_windows(part, window, False, sample, 1), window, words) for part in parts
-        )
-        run, seconds, results = plain.epoch_runner(model), 0.0, []
-        for epochs in (1, 2, 3):
-            seconds += run(*kept)
-            results.append((plain.mean_loss(model, *held), epochs, seconds))
-        theirs = min(results)
-        options = {"window": window, "sample": sample, "shrink_windows": False}
-        for epochs in (1, 2, 3):
-            vectors, seconds = train(data, method, epochs=epochs, held_out=HELD_OUT, **options)
-            if (ours := (vectors.history[-1]["held_out_loss"], epochs, seconds))[0] <= theirs[0]:
-                break
-        cells = ("{:.3f}, {}, {:.0f}".format(*result) for result in (theirs, ours))
-        row(method, *cells, f"{theirs[2] / ours[2]:.1f}x" if ours <= theirs else "not reached")
+    model, words = build(corpus), len(corpus.words)
+    examples = plain.window_examples if method.startswith("cbow") else plain.pair_examples
+    kept, held = (
+        examples(find_windows(part, window, False, sample, 1), window, words)
+        for part in hold_out(corpus, HELD_OUT, 1)
+    )
+    run, seconds, results = plain.epoch_runner(model), 0.0, []
+    for epochs in (1, 2, 3):
+        seconds += run(*kept)
+        results.append((plain.mean_loss(model, *held), epochs, seconds))
+    theirs = min(results)
+    options = {"window": window, "sample": sample, "shrink_windows": False}
+    for epochs in (1, 2, 3):
+        vectors, seconds = train(data, method, epochs=epochs, held_out=HELD_OUT, **options)
+        if (ours := (vectors.history[-1]["held_out_loss"], epochs, seconds))[0] <= theirs[0]:
+            break
+    cells = ("{:.3f}, {}, {:.0f}".format(*result) for result in (theirs, ours))
+    row(method, *cells, f"{theirs[2] / ours[2]:.1f}x" if ours <= theirs else "not reached")
+
+
+def bilinear(data: Path) -> None:
+    """method | plain: best held-out loss, epochs, seconds | the same for lexloom | speed-up"""
+    race(data, "skipgram-bilinear", lambda corpus: plain.Bilinear(corpus.counts), 5, 1e-3)
+
+
+def cbow(data: Path) -> None:
+    """the same columns"""
+    race(data, "cbow-softmax", lambda corpus: plain.CbowSoftmax(len(corpus.words)), 5, 0)
+    race(data, "cbow-hidden", lambda corpus: plain.CbowHidden(len(corpus.words), 2), 2, 0)
 
 
 def evaluation(data: Path) -> None:
@@ -116,4 +126,4 @@ def seven(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, softmax, sooner, evaluation, seven)
+    run_parts(__doc__, softmax, bilinear, cbow, evaluation, seven)

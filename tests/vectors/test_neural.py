@@ -95,7 +95,7 @@ def test_runs_give_the_bilinear_gradient(build, device):
     with torch.no_grad():
         for tensor in (learner.metric, learner.bias):
             tensor += torch.tensor(learner.noise(0.5, *tensor.shape), device=device)
-    learner.draw_noise = lambda runs: torch.tensor([4, 9] * 8, device=device).expand(runs, -1)
+    learner.draw_noise = lambda runs: torch.tensor([4, 9] * 24, device=device).expand(runs, -1)
     plain = leaves(learner)
     centres, contexts, _ = torch.tensor(reference.pairs(text, WINDOW)).T
     scores = plain["input"][centres] @ (plain["input"] @ plain["metric"].T + plain["metric_bias"]).T

@@ -17,11 +17,13 @@ from lexloom.vectors.noise_loss import measure_against_noise, noise_probabilitie
 from lexloom.vectors.options import Method, Options
 
 # A run's pairs share these noise words, which are weighted to count as `negative` for each pair.
-_RUN, _NOISE_WORDS = 16, 16
-_START_DEVIATION, _METRIC_RATE = 0.1, 0.1
+_RUN, _NOISE_WORDS = 16, 48
+_START_DEVIATION, _METRIC_RATE = 0.03, 0.1
 
 
 class Bilinear(Descent[Runs]):
+    decay = 0.1  # or it overfits from the second epoch on
+
     def __init__(self, corpus: Corpus, options: Options) -> None:
         super().__init__(corpus, options)
         size = options["vector_size"]

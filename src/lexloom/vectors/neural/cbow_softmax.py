@@ -16,12 +16,12 @@ from lexloom.vectors.neural.descent import Pass, as_array, on_threads
 from lexloom.vectors.neural.softmax import Softmax, Targets
 from lexloom.vectors.options import Method, Options
 
-_START_DEVIATION, _HIDDEN_RATE = 0.1, 0.5
+_START_DEVIATION, _HIDDEN_RATE = 0.1, 0.35
 
 
 class CbowSoftmax(Softmax[Runs]):
     # A word's row is seldom in a batch, and the mean shrinks its effect, so it takes long steps.
-    input_rate = 4.0
+    input_rate, output_rate = 4.0, 1.0
     margin: int | None = None
 
     def __init__(self, corpus: Corpus, options: Options) -> None:
@@ -34,7 +34,9 @@ class CbowSoftmax(Softmax[Runs]):
         self.warn_if_slow(self.kept_counts.sum(), width)
         # The last column is the bias.
         weights = self.noise(_START_DEVIATION, self.padding, width)
-        self.outputs = self.parameter(np.column_stack([weights, self.log_priors()]))
+        self.outputs = self.parameter(
+            np.column_stack([weights, self.log_priors()]), self.output_rate
+        )
 
     def hidden(self, contexts: Tensor) -> Tensor:
         """What the softmax sees of contexts, which have a padding word in the middle."""
@@ -66,7 +68,8 @@ class CbowSoftmax(Softmax[Runs]):
 
 
 class CbowHidden(CbowSoftmax):
-    input_rate = 2.0
+    # ReLU units are never negative, so a step in an output row adds up over all of them.
+    input_rate, output_rate = 3.0, 0.2
 
     def __init__(self, corpus: Corpus, options: Options) -> None:
         super().__init__(corpus, options)

@@ -36,7 +36,7 @@ class Descent(ABC, Generic[Batch]):
     """A `Learner` whose rate falls in a straight line to 0."""
 
     untrained_loss: float
-    betas = (0.9, 0.999)
+    betas, decay = (0.9, 0.999), 0.0
 
     def __init__(self, corpus: Corpus, options: Options) -> None:
         self.corpus, self.options = corpus, options
@@ -45,7 +45,7 @@ class Descent(ABC, Generic[Batch]):
         self.narrowing = min(math.sqrt(_TUNED_SIZE / options["vector_size"]), 1)
         self._random = np.random.default_rng(options["seed"])
         self._rates: list[tuple[Tensor, float]] = []
-        self._optimizer: torch.optim.Adam | None = None
+        self._optimizer: torch.optim.AdamW | None = None
 
     @abstractmethod
     def batches(self, corpus: Corpus, seed: int) -> Pass[Batch]:
@@ -70,7 +70,9 @@ class Descent(ABC, Generic[Batch]):
     def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
         if self._optimizer is None:
             groups = [{"params": [tensor], "multiple": rate} for tensor, rate in self._rates]
-            self._optimizer = torch.optim.Adam(groups, betas=self.betas, fused=True)
+            self._optimizer = torch.optim.AdamW(
+                groups, betas=self.betas, weight_decay=self.decay, fused=True
+            )
         batches, steps, tokens = self.batches(self.corpus, int(self._random.integers(2**62)))
         totals, alpha = (
             torch.zeros((), dtype=torch.float64, device=self.device),
