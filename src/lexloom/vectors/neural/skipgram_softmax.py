@@ -75,7 +75,7 @@ class SkipgramSoftmax(Softmax[Block]):
         scores /= np.sqrt(scores.std(axis=0) + 1e-12)
         scores = np.roll(scores / (scores.std() or 1), 1, axis=1)
         inputs, outputs = (
-            (scores * scale + self.noise(_NOISE, *scores.shape)) * self.narrowing
+            (scores * scale + self.noise(_NOISE, *scores.shape)) * np.float32(self.narrowing)
             for scale in (_INPUT_SCALE, _OUTPUT_SCALE)
         )
         # With no bias, one coordinate starts out predicting how frequent each word is.
