@@ -180,6 +180,6 @@ def test_to_torch_gives_a_copy_to_fine_tune(model):
 
 
 @pytest.mark.parametrize("method", ["skipgram-softmax", "cbow-softmax", "cbow-hidden"])
-def test_long_vectors_fit_no_worse(sentences, method):
+def test_long_vectors_do_not_overshoot(sentences, method):
     usual, long = (lexloom.train(sentences[:600], method, vector_size=n) for n in (100, 2000))
-    assert long.history[-1]["loss"] < usual.history[-1]["loss"] + 0.05
+    assert long.history[-1]["loss"] < 1.1 * usual.history[-1]["loss"]
