@@ -10,6 +10,13 @@ from rich.cells import cell_len
 
 Flag = Annotated[bool, Parameter(negative=())]
 AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
+TextPath = Annotated[
+    str,
+    Parameter(
+        required=True,
+        help='Text files, compressed or not, or folders of them. "-" is standard input.',
+    ),
+]
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, show, show_json, show_table
-from lexloom.cli.vectors import Corpus, ModelPath, NamedTokenizer, Quiet, Window
+from lexloom.cli.console import AsJson, TextPath, show, show_json, show_table
+from lexloom.cli.vectors import ModelPath, NamedTokenizer, Quiet, Window
 from lexloom.vectors.comparison import Trial
 from lexloom.vectors.evaluation.analogies import Section, score_analogies
 from lexloom.vectors.evaluation.files import Analogies, Pairs, read_test
@@ -48,7 +48,7 @@ def evaluate(
 
 
 def compare(
-    *corpus: Corpus,
+    *corpus: TextPath,
     methods: Annotated[list[Method] | None, Several] = None,
     tests: Annotated[list[Path] | None, Several] = None,
     probes: Annotated[list[str] | None, Several] = None,

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, Flag, show
+from lexloom.cli.console import AsJson, Flag, TextPath, show
 from lexloom.summary.options import PlainOptions
 
 
 def summarize(
-    *text: Annotated[str, Parameter(required=True)],
+    *text: TextPath,
     table: Flag = False,
     k: Annotated[int | None, Parameter(alias="-k")] = None,
     vectors: Path | None = None,
@@ -23,7 +23,6 @@ def summarize(
     """Print the sentences that cover the topics of one document or many.
 
     Args:
-        text: Text files, compressed or not, or folders of them. "-" is standard input.
         table: Print the keywords, the topics, and every sentence with its topic weights.
         k: The number of topics. Default: by the text's length.
         vectors: A file that train wrote. Words near those of the query then match too.

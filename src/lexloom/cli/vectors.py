@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 import lexloom
 from lexloom.atomic import check_writable
-from lexloom.cli.console import AsJson, Flag
+from lexloom.cli.console import AsJson, Flag, TextPath
 from lexloom.errors import InputError
 from lexloom.text.types import TokenizerName
 from lexloom.vectors.model_file import describe, is_model_file
@@ -18,13 +18,6 @@ from lexloom.vectors.options import Method, PlainOptions
 TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
 ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
 Quiet = Annotated[Flag, Parameter(alias="-q", help="Show no progress.")]
-Corpus = Annotated[
-    str,
-    Parameter(
-        required=True,
-        help='Text files, compressed or not, or folders of them. "-" is standard input.',
-    ),
-]
 Window = Annotated[
     int | Literal["sentence"] | None,
     Parameter(
@@ -39,7 +32,7 @@ NamedTokenizer = Annotated[
 
 
 def train(
-    *corpus: Corpus,
+    *corpus: TextPath,
     output: Annotated[Path, Parameter(alias="-o")],
     method: Method = "skipgram",
     window: Window = None,

@@ -1,28 +1,18 @@
 """What the training loop asks of a method."""
 
 from collections.abc import Callable
-from typing import NotRequired, Protocol, TypeAlias, TypedDict
+from typing import Protocol, TypeAlias
 
 from lexloom.arrays import Float32s
 from lexloom.corpus.corpus import Corpus
 from lexloom.errors import DivergenceError
+from lexloom.vectors.records import Measures
 
 # "input", "output" if there is such a table, and any layers. docs/model-file.md names them.
 Parameters: TypeAlias = dict[str, Float32s]
 
 # Healthy training stays under the loss of untrained parameters.
 _DIVERGED = 2.0
-
-
-class Measures(TypedDict):
-    """Of a pass over some text. `records.Epoch` explains the fields."""
-
-    loss: float
-    tokens: int
-    examples: int
-    accuracy: NotRequired[float]
-    plain_loss: NotRequired[float]
-    plain_accuracy: NotRequired[float]
 
 
 class Learner(Protocol):

@@ -35,12 +35,12 @@ class Recipe(NamedTuple):
         return name in self.defaults and (free or value == self.defaults[name])
 
 
-READING = dict.fromkeys(["max_final_vocab", "encoding", "column"]) | {
+_READING = dict.fromkeys(["max_final_vocab", "encoding", "column"]) | {
     "min_count": 5,
     "tokenizer": "words",
     "punctuation": False,
 }
-_ALL = READING | {
+_ALL = _READING | {
     "vector_size": 100,
     "window": 5,
     "shrink_windows": True,

@@ -7,8 +7,8 @@ import numpy as np
 from lexloom.arrays import Bools, Float32s, Float64s, Int32s, Int64s
 from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.windows import find_windows
-from lexloom.vectors.learner import Measures
 from lexloom.vectors.options import Options
+from lexloom.vectors.records import Measures
 
 _FLOATS_AT_ONCE = 1 << 20
 

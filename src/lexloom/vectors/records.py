@@ -10,11 +10,9 @@ from lexloom.corpus.account import Account
 from lexloom.errors import InputError
 
 
-class Epoch(TypedDict):
-    """One entry of a model's history."""
+class Measures(TypedDict):
+    """Of a pass over some text."""
 
-    epoch: int
-    """Counted from 1."""
     loss: float
     """The mean over the examples, in nats, with any word weights."""
     tokens: int
@@ -25,6 +23,13 @@ class Epoch(TypedDict):
     plain_loss: NotRequired[float]
     """Without the word weights, if there are any."""
     plain_accuracy: NotRequired[float]
+
+
+class Epoch(Measures):
+    """One entry of a model's history."""
+
+    epoch: int
+    """Counted from 1."""
     held_out_loss: NotRequired[float]
     held_out_tokens: NotRequired[int]
     held_out_examples: NotRequired[int]

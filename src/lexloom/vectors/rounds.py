@@ -11,10 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from lexloom.cores import usable_cores
 from lexloom.corpus.corpus import Corpus
-from lexloom.vectors.learner import Measures, Parameters, check_loss
+from lexloom.vectors.learner import Parameters, check_loss
 from lexloom.vectors.negative_sampling import NegativeSampling
 from lexloom.vectors.noise_loss import measure_against_noise
 from lexloom.vectors.options import Method, Options
+from lexloom.vectors.records import Measures
 from lexloom.vectors.schedule import Schedule
 
 

@@ -10,11 +10,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexloom.corpus.corpus import Corpus
-from lexloom.vectors.learner import Measures, Parameters
+from lexloom.vectors.learner import Parameters
 from lexloom.vectors.neural.batches import Runs, cut_runs, scale_by_frequency
 from lexloom.vectors.neural.descent import Descent, Pass, as_array, on_threads
 from lexloom.vectors.noise_loss import measure_against_noise, noise_probabilities
 from lexloom.vectors.options import Method, Options
+from lexloom.vectors.records import Measures
 
 # A run's pairs share these noise words, which are weighted to count as `negative` for each pair.
 _RUN, _NOISE_WORDS = 16, 48

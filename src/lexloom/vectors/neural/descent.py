@@ -14,8 +14,9 @@ from lexloom.arrays import Float32s
 from lexloom.cores import usable_cores
 from lexloom.corpus.corpus import Corpus
 from lexloom.errors import InputError
-from lexloom.vectors.learner import Measures, check_loss
+from lexloom.vectors.learner import check_loss
 from lexloom.vectors.options import Options
+from lexloom.vectors.records import Measures
 
 Batch = TypeVar("Batch")
 

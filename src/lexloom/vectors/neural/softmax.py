@@ -12,9 +12,9 @@ from lexloom.arrays import Float64s
 from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.windows import keep_probabilities
 from lexloom.errors import warn
-from lexloom.vectors.learner import Measures
 from lexloom.vectors.neural.descent import Batch, Descent, as_array
 from lexloom.vectors.options import Options
+from lexloom.vectors.records import Measures
 from lexloom.vectors.word_weights import word_weights
 
 _LOGITS_AT_ONCE, _FEWEST_ROWS, _MOST_ROWS = 3_000_000, 64, 1024
