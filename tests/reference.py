@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from lexloom.kernels.negative_sampling import LONG_WINDOW, MOST_REPEATS, NOISE_STRIDE
+from lexloom.kernels.negative_sampling import (
+    LONG_WINDOW,
+    MOST_REPEATS,
+    NOISE_STRIDE,
+    TILE,
+    TILE_REPEATS,
+)
 
 
 def contrast(hidden, outputs, target, noise, rate):
@@ -26,9 +32,12 @@ def skipgram(inputs, outputs, words, centres, firsts, lasts, noise, negative, ra
     total, examples = 0.0, 0
     for i, context in windows(words, firsts, lasts):
         drawn = noise[i::NOISE_STRIDE][:negative]
-        steps, loss = contrast(inputs[context], outputs, centres[i], drawn, rate)
-        np.add.at(inputs, context, steps)
-        total, examples = total + loss, examples + len(context)
+        for tile in (context[at : at + TILE] for at in range(0, len(context), TILE)):
+            repeats = len(tile) - len({word % 64 for word in tile})
+            damped = rate * TILE_REPEATS / max(repeats, TILE_REPEATS)
+            steps, loss = contrast(inputs[tile], outputs, centres[i], drawn, damped)
+            np.add.at(inputs, tile, steps)
+            total, examples = total + loss, examples + len(tile)
     return total, examples
 
 

@@ -72,6 +72,14 @@ def test_a_repeated_token_under_a_wide_window(train, sentences, workers, sample)
     assert theme_purity(vectors) > 0.95
 
 
+def test_a_run_of_one_token_with_others_in_it(train, sentences):
+    random = np.random.default_rng(0)
+    junk = np.where(random.random(60_000) < 0.9, "ax", random.choice(list("bcdefghij"), 60_000))
+    options = {"window": 20, "sample": 0, "epochs": 2, "workers": 1, "vector_size": 100}
+    vectors = train([*sentences, junk.tolist()], **options)
+    assert np.linalg.norm(vectors.input_vectors, axis=1).max() < 30
+
+
 @pytest.mark.parametrize("sample", [0, None])
 def test_a_corpus_of_one_word(train, sample):
     vectors = train(

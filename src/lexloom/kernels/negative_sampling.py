@@ -39,8 +39,11 @@ NOISE_STRIDE = 7
 _GROUP = 5
 _OUTPUTS = _GROUP + 1
 # Inputs scored before any row moves. A wide window taken in one step overshoots and diverges.
-_TILE = 10
-_TILE_AND_SPARE = _TILE + 1
+TILE = 10
+_TILE_AND_SPARE = TILE + 1
+# Copies of a word in one tile all take the same step, so with more repeats than this it is damped.
+# Words are told apart by their last six bits.
+TILE_REPEATS = 2
 _LOOKAHEAD = 12
 _VECTORS_A_LINE = 16 // LANES
 # In a CBOW window of more words than this, repeats may move the mean by this many steps at most.
@@ -175,7 +178,7 @@ def skipgram_trainer(slices: int, negative: int) -> Trainer:
     ) -> tuple[float, int]:
         inputs, outputs = as_row(unchecked(input_table)), as_row(unchecked(output_table))
         words, centres, noise = unchecked(input_rows), unchecked(output_rows), unchecked(noise_rows)
-        context, targets = locals_like(inputs, _TILE), locals_like(inputs, 2)
+        context, targets = locals_like(inputs, TILE), locals_like(inputs, 2)
         loss, examples = 0.0, 0
         for i in range(len(firsts)):
             if cancelled[0]:
@@ -186,12 +189,16 @@ def skipgram_trainer(slices: int, negative: int) -> Trainer:
             _fetch(outputs, noise[ahead + NOISE_STRIDE * (negative - 1)], slices)
             targets[0] = targets[1] = outputs + centres[i] * slices
             first, last = firsts[i], lasts[i]
-            for tile in range(first, last, _TILE):
-                for c in range(_TILE):
-                    context[c] = inputs + words[min(tile + c + (tile + c >= i), last)] * slices
-                count = min(_TILE, last - tile)
+            for tile in range(first, last, TILE):
+                count, seen, repeats = min(TILE, last - tile), 0, 0
+                for c in range(TILE):
+                    word = words[min(tile + c + (tile + c >= i), last)]
+                    context[c] = inputs + word * slices
+                    repeats += seen >> (word & 63) & (c < count)
+                    seen |= 1 << (word & 63)
+                damped = rate * TILE_REPEATS / repeats if repeats > TILE_REPEATS else rate
                 loss += _contrast(
-                    context, count, targets, outputs, noise, i, negative, rate, slices
+                    context, count, targets, outputs, noise, i, negative, damped, slices
                 )
                 examples += count
         return loss, examples
