@@ -4,6 +4,7 @@ Usage: python run.py demo | test
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -11,6 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+EXTRAS = "documents,sklearn"
 TASKS = {
     "demo": [["lexloom", "demo"]],
     "test": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest"]],
@@ -26,13 +28,24 @@ def set_up(task: str) -> Path:
         print(f"Installing into {home.name} ...", file=sys.stderr)
         venv.create(home, clear=True, with_pip=True, symlinks=os.name != "nt")
         tools = tomllib.loads(project)["dependency-groups"].get(task, [])
-        subprocess.run([python, "-m", "pip", "install", "-q", "-e", ROOT, *tools], check=True)
+        target = f"{ROOT}[{EXTRAS}]" if task == "test" else ROOT
+        subprocess.run([python, "-m", "pip", "install", "-q", "-e", target, *tools], check=True)
         installed.write_text(project, "utf-8")
     return python
 
 
+def install_browser() -> None:
+    """The tests of the reports need Chromium. Where it cannot be installed, they skip."""
+    if not shutil.which("chromium") and shutil.which("apt-get") and os.geteuid() == 0:
+        print("Installing Chromium ...", file=sys.stderr)
+        for arguments in ["update"], ["install", "-y", "--no-install-recommends", "chromium"]:
+            subprocess.run(["apt-get", "-qq", *arguments], stdout=subprocess.DEVNULL, check=False)
+
+
 def main(task: str) -> None:
     python = set_up(task)
+    if task == "test":
+        install_browser()
     for command in TASKS[task]:
         subprocess.run([python, "-m", *command], cwd=ROOT, check=True)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from lexloom.corpus.reader import read_corpus
 from lexloom.text.sources import read_passages
+from lexloom.text.types import Layout
 
 THEMES = ["bird", "fish", "tree", "tool", "boat", "star", "song", "food"]
 
@@ -28,7 +29,7 @@ def theme_purity(vectors):
 
 def read_sentences(source, tokenizer="words", encoding=None, column=None, **options):
     """The source as the trainer sees it, turned back into lists of words."""
-    corpus = read_corpus(read_passages(source, encoding, column), tokenizer, **options)
+    corpus = read_corpus(read_passages(source, Layout(encoding, column)), tokenizer, **options)
     pieces = np.split(corpus.tokens, np.flatnonzero(corpus.tokens < 0) + 1)[:-1]
     return [[corpus.words[i] for i in piece[:-1]] for piece in pieces]
 
@@ -48,3 +49,10 @@ def prose(theme, count, seed=0):
         f"The {' '.join(f'{theme}{n}' for n in row)} is {number}."
         for number, row in enumerate(rows)
     ]
+
+
+def collection(sizes=(60, 40, 20), seed=0):
+    """Documents of two sentences, each on one theme, and their themes."""
+    themes = np.repeat(THEMES[: len(sizes)], sizes)
+    themes = np.random.default_rng(seed).permutation(themes).tolist()
+    return [" ".join(prose(theme, 2, seed * 10**6 + n)) for n, theme in enumerate(themes)], themes

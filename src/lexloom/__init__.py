@@ -13,6 +13,9 @@ from lexloom.errors import (
 from lexloom.extras import require_extra
 from lexloom.summary.result import Summary
 from lexloom.summary.summarizing import summarize
+from lexloom.topics.finding import find_topics
+from lexloom.topics.model import TopicModel, load_topics
+from lexloom.topics.result import Topics
 from lexloom.vectors.comparison import compare
 from lexloom.vectors.training import train
 from lexloom.vectors.word_vectors import WordVectors, load
@@ -28,10 +31,14 @@ __all__ = [
     "LexloomError",
     "MissingExtraError",
     "Summary",
+    "TopicModel",
+    "Topics",
     "UnknownWordError",
     "WordVectors",
     "compare",
+    "find_topics",
     "load",
+    "load_topics",
     "summarize",
     "train",
 ]

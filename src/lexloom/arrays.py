@@ -1,6 +1,7 @@
 """The array types that the package passes around."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,3 +23,15 @@ def aligned_zeros(*shape: int) -> Float32s:
     floats = np.zeros(size + _CACHE_LINE // 4, np.float32)
     start = -floats.ctypes.data % _CACHE_LINE // 4
     return floats[start : start + size].reshape(shape)
+
+
+def unit_rows(rows: NDArray[Any]) -> NDArray[Any]:
+    """Each row, or a lone vector, divided by its length unless that is 0."""
+    lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))
+
+
+def row_shares(amounts: Float64s) -> Float64s:
+    """Each row divided by its sum, unless that is 0."""
+    sums = amounts.sum(axis=-1, keepdims=True)
+    return np.asarray(amounts / np.where(sums > 0, sums, 1))

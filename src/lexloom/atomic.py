@@ -30,6 +30,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _create_draft(path: Path) -> Path:
+    if str(path) == "-":
+        raise InputError("This output goes to a file, not to '-'; give the file's name.")
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")

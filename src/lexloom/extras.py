@@ -1,13 +1,15 @@
-"""Optional dependencies. Each extra is named after the module that it brings."""
+"""Optional dependencies."""
 
 from importlib.util import find_spec
 
 from lexloom.errors import MissingExtraError
 
+_MODULES = {"documents": ["python_calamine"], "sklearn": ["sklearn"], "torch": ["torch"]}
+
 
 def require_extra(extra: str, feature: str) -> None:
     """Say how to install the extra, if it is missing."""
-    if find_spec(extra) is None:
+    if not all(map(find_spec, _MODULES[extra])):
         raise MissingExtraError(
             f"{feature} needs the extra {extra!r}; "
             f"in lexloom's folder run: pip install '.[{extra}]'"

@@ -123,9 +123,11 @@ def test_help_and_queries_load_nothing_heavy(model_file):
     assert "--vector-size" in result.stdout
 
 
-def test_the_demo_finds_sensible_neighbours(run):
-    status, out, _ = run("demo")
+def test_the_demo_finds_sensible_neighbours_and_writes_reports(run, tmp_path):
+    status, out, _ = run("demo", "-o", tmp_path)
     neighbours = {line.split()[0]: line for line in out.splitlines() if line.startswith("  ")}
     assert status == 0
-    assert "directories" in neighbours["directory"] or "path" in neighbours["directory"]
+    assert "day" in neighbours["month"]
+    assert "lock" in neighbours["thread"]
+    assert len(list(tmp_path.glob("*.html"))) == 4
     assert "Keywords: " in out

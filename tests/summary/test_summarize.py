@@ -204,7 +204,7 @@ def test_a_record_is_a_document(tmp_path):
     [
         ("", {}, "no words"),
         ([" \n", "... !"], {}, "no words"),
-        ([["a", "b"]], {}, "must be a text or a Path"),
+        ([[1, 2]], {}, "must be strings"),
         (ARTICLE, {"words": 9, "ratio": 0.5}, "only one"),
         (ARTICLE, {"ratio": 30}, "at most 1"),
         (ARTICLE, {"words": 0}, "at least 1"),

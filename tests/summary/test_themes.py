@@ -44,7 +44,7 @@ def test_more_topics_than_sentences_warn():
 
 
 def primacy_of(sentences):
-    reading = read_sentences([Document(0, " ".join(sentences))], "en")
+    reading = read_sentences([Document(0, " ".join(sentences), "items")], "en")
     return order.primacy(reading, order.cohesion(reading))
 
 

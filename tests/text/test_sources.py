@@ -75,10 +75,8 @@ def test_a_guessed_encoding_is_named(write):
 
 
 def test_a_column_makes_any_file_json_lines(write):
-    path = write("a.json", '{"id": 1, "body": "one\\ntwo"}'.encode("utf-8-sig"))
+    path = write("a.txt", '{"id": 1, "body": "one\\ntwo"}'.encode("utf-8-sig"))
     assert read_sentences(path, encoding="utf-8", column="body") == [["one"], ["two"]]
-    with pytest.warns(InputWarning, match="as plain text"):
-        read_sentences(path)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
@@ -111,9 +109,9 @@ def test_bytes_that_do_not_decode_are_counted(write):
         ("cat.png", PICTURE, "not a text file"),
         ("cut.gz", gzip.compress(TEXT.encode())[:-20], "damaged or cut short"),
         ("empty.txt", "", "no words"),
-        ("a.jsonl", '{"text": "a"}\n{"text": ', "Line 2 .* is not JSON"),
-        ("a.jsonl", '{"id": 1, "body": "a"}', r"'column' to one of \['id', 'body'\]"),
-        ("a.jsonl", '{"text": 5}', "holds 5"),
+        ("a.jsonl", '{"text": "a"}\n{"text": ', "Line 2 .* is not a record in JSON"),
+        ("a.jsonl", '{"id": 1, "body": "a"}', "'column' to one of 'id', 'body'"),
+        ("a.jsonl", '{"text": [5]}', r"holds \[5"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )
@@ -123,7 +121,7 @@ def test_bad_files(write, name, data, message):
 
 
 @pytest.mark.parametrize(
-    "source", [5, "", {"a": "b"}, [None], [b"bytes"], [[1, 2]], [[["nested"]]], [{"text": "a"}]]
+    "source", [5, "", {"a": "b"}, [None], [b"bytes"], [[1, 2]], [[["nested"]]], [5]]
 )
 def test_bad_sources(source):
     with pytest.raises(InputError):

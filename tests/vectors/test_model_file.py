@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 import lexloom
-from lexloom.vectors import model_file as format_
+from lexloom import storage
 
 
 def test_everything_survives(model, model_file):
@@ -62,7 +62,7 @@ def test_version_1_opens_whole(tmp_path):
 
 def test_a_newer_version_is_refused(tmp_path):
     with pytest.raises(lexloom.InputError, match="upgrade"):
-        lexloom.load(write_by_hand(tmp_path / "new", format_.FORMAT_VERSION + 1))
+        lexloom.load(write_by_hand(tmp_path / "new", storage.FORMAT_VERSION + 1))
 
 
 @pytest.mark.parametrize("length", [50, 2000, -1])
@@ -85,7 +85,7 @@ def test_a_failed_write_leaves_the_old_file(model, tmp_path, monkeypatch):
         raise OSError("No space left on device")
 
     (tmp_path / "model").write_bytes(b"old")
-    monkeypatch.setattr(format_, "save_file", fill_the_disk)
+    monkeypatch.setattr(storage, "save_file", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         model.save(tmp_path / "model")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

@@ -6,13 +6,14 @@ import pytest
 from lexloom import InputError
 from lexloom.corpus.reader import read_corpus
 from lexloom.text.sources import read_passages
+from lexloom.text.types import Layout
 from lexloom.vectors.word_weights import word_weights
 
 TEXTS = ["The cat sat. The cat ran.", "The dog ran.", "The end."]
 
 
 def read(source, division="auto", **options):
-    passages = read_passages(source, division=division)
+    passages = read_passages(source, Layout(division=division))
     return read_corpus(passages, has_documents=True, **options)
 
 

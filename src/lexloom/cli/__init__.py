@@ -10,12 +10,13 @@ from cyclopts import App, CycloptsError, Parameter
 from lexloom.cli.demo import demo
 from lexloom.cli.evaluation import compare, evaluate
 from lexloom.cli.summary import summarize
-from lexloom.cli.vectors import analogy, similar, train
+from lexloom.cli.topics import topics
+from lexloom.cli.vectors import analogy, explore, similar, train
 from lexloom.errors import LexloomError
 
 app = App(
     name="lexloom",
-    help="Learn word vectors and summaries from your own text, offline.",
+    help="Learn word vectors, topics and summaries from your own text, offline.",
     help_format="plaintext",
     default_parameter=Parameter(negative_iterable=(), negative_none=()),
     result_action="return_value",
@@ -23,7 +24,17 @@ app = App(
     print_error=False,
     suppress_keyboard_interrupt=False,
 )
-_COMMANDS: list[Callable[..., None]] = [train, similar, analogy, evaluate, compare, summarize, demo]
+_COMMANDS: list[Callable[..., None]] = [
+    train,
+    similar,
+    analogy,
+    evaluate,
+    compare,
+    explore,
+    topics,
+    summarize,
+    demo,
+]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 

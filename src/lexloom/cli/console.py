@@ -10,11 +10,12 @@ from rich.cells import cell_len
 
 Flag = Annotated[bool, Parameter(negative=())]
 AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
+Quiet = Annotated[Flag, Parameter(alias="-q", help="Show no progress.")]
 TextPath = Annotated[
     str,
     Parameter(
         required=True,
-        help='Text files, compressed or not, or folders of them. "-" is standard input.',
+        help='Files of text or tables, or folders of them. "-" is standard input.',
     ),
 ]
 

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, TextPath, show, show_json, show_table
-from lexloom.cli.vectors import ModelPath, NamedTokenizer, Quiet, Window
-from lexloom.vectors.comparison import Trial
+from lexloom.cli.console import AsJson, Quiet, TextPath, show, show_json, show_table
+from lexloom.cli.outputs import Html, check_outputs
+from lexloom.cli.vectors import ModelPath, NamedTokenizer, Window
+from lexloom.report.figures import format_cell, measure_rows
 from lexloom.vectors.evaluation.analogies import Section, score_analogies
 from lexloom.vectors.evaluation.files import Analogies, Pairs, read_test
 from lexloom.vectors.evaluation.lookup import MOST_CANDIDATES
@@ -44,7 +45,7 @@ def evaluate(
     for number, (name, rows) in enumerate(results.items()):
         show("\n" * (number > 0) + name)
         header = [column.replace("_", " ") for column in rows[0]]
-        show_table([header, *([_cell(*item) for item in row.items()] for row in rows)])
+        show_table([header, *([format_cell(*item) for item in row.items()] for row in rows)])
 
 
 def compare(
@@ -54,6 +55,7 @@ def compare(
     probes: Annotated[list[str] | None, Several] = None,
     window: Window = None,
     tokenizer: NamedTokenizer = "words",
+    html: Html = None,
     quiet: Quiet = False,
     as_json: AsJson = False,
     **options: Unpack[PlainOptions],
@@ -67,8 +69,10 @@ def compare(
     """
     from lexloom.text.sources import as_path
 
+    paths = list(map(as_path, corpus))
+    check_outputs([*paths, *(tests or ())], html=html)
     trials = lexloom.compare(
-        list(map(as_path, corpus)),
+        paths,
         methods,
         tests=tests or (),
         probes=probes or (),
@@ -77,11 +81,21 @@ def compare(
         tokenizer=tokenizer,
         **options,
     )
-    columns = {method: _as_data(trial) for method, trial in trials.items()}
+    if html:
+        trials.to_html(html)
     if as_json:
-        show_json(columns)
-    else:
-        show_table([["", *columns], *_comparison_rows(list(columns.values()))])
+        show_json(trials.as_data())
+        return
+    rows = [
+        ["", *trials],
+        *(
+            [name, *map(format_cell, [name] * len(trials), values)]
+            for name, values in measure_rows(trials)
+        ),
+    ]
+    for probe, lists in trials.neighbours().items():
+        rows += [[], *map(list, zip_longest([f"near {probe}"], *lists, fillvalue=""))]
+    show_table(rows)
 
 
 def _rows(
@@ -104,40 +118,3 @@ def _section_row(added: Section, multiplied: Section) -> dict[str, Any]:
         for name, section in ("3cosadd", added), ("3cosmul", multiplied):
             row[name + suffix] = len(section["correct"]) / count if count else None
     return row
-
-
-def _as_data(trial: Trial) -> dict[str, Any]:
-    record = dict(trial.vectors.kept_epoch or {})
-    return {
-        "seconds": trial.seconds,
-        "parameters": trial.vectors.parameter_count,
-        **{name: x for name, x in record.items() if name.endswith(("loss", "accuracy"))},
-        "scores": trial.scores,
-        "neighbours": trial.neighbours,
-    }
-
-
-def _comparison_rows(columns: list[dict[str, Any]]) -> list[list[str]]:
-    # The fullest column first, since the others have some of its rows in the same order.
-    names = dict.fromkeys(name for one in sorted(columns, key=len, reverse=True) for name in one)
-    rows = [
-        [name.replace("_", " "), *(_cell(name, column.get(name)) for column in columns)]
-        for name in names
-        if name not in ("scores", "neighbours")
-    ]
-    for test, scores in columns[0]["scores"].items():
-        for part in scores:
-            label = Path(test).name if part == "all" else f"  {part}"
-            rows.append([label, *(_cell(part, one["scores"][test][part]) for one in columns)])
-    for probe in columns[0]["neighbours"]:
-        lists = (column["neighbours"][probe] for column in columns)
-        rows += [[], *map(list, zip_longest([f"near {probe}"], *lists, fillvalue=""))]
-    return rows
-
-
-def _cell(name: str, value: Any) -> str:
-    if value is None or value != value:
-        return "-"
-    if isinstance(value, float):
-        return format(value, {"coverage": ".1%", "seconds": ".1f"}.get(name, ".3f"))
-    return f"{value:,}" if isinstance(value, int) else str(value)

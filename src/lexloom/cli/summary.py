@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 import lexloom
 from lexloom.cli.console import AsJson, Flag, TextPath, show
+from lexloom.cli.outputs import Html, check_outputs
 from lexloom.summary.options import PlainOptions
 
 
@@ -17,6 +18,7 @@ def summarize(
     table: Flag = False,
     k: Annotated[int | None, Parameter(alias="-k")] = None,
     vectors: Path | None = None,
+    html: Html = None,
     as_json: AsJson = False,
     **options: Unpack[PlainOptions],
 ) -> None:
@@ -29,7 +31,11 @@ def summarize(
     """
     from lexloom.text.sources import as_path
 
-    summary = lexloom.summarize(list(map(as_path, text)), k=k, vectors=vectors, **options)
+    paths = list(map(as_path, text))
+    check_outputs([*paths, vectors], html=html)
+    summary = lexloom.summarize(paths, k=k, vectors=vectors, **options)
+    if html:
+        summary.to_html(html)
     if as_json:
         print(json.dumps(_as_data(summary, table)))
     elif table:

@@ -8,16 +8,14 @@ from typing import Annotated, Literal, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.atomic import check_writable
-from lexloom.cli.console import AsJson, Flag, TextPath
-from lexloom.errors import InputError
+from lexloom.cli.console import AsJson, Quiet, TextPath
+from lexloom.cli.outputs import check_model_output, check_outputs
 from lexloom.text.types import TokenizerName
-from lexloom.vectors.model_file import describe, is_model_file
+from lexloom.vectors.model_file import describe
 from lexloom.vectors.options import Method, PlainOptions
 
 TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
 ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
-Quiet = Annotated[Flag, Parameter(alias="-q", help="Show no progress.")]
 Window = Annotated[
     int | Literal["sentence"] | None,
     Parameter(
@@ -50,9 +48,7 @@ def train(
     from lexloom.text.sources import as_path
 
     paths = list(map(as_path, corpus))
-    check_writable(output)
-    if output.exists() and output.stat().st_size and not is_model_file(output):
-        raise InputError(f"{output} exists and is not a lexloom model; choose another output file.")
+    check_model_output(output, "vectors")
     vectors = lexloom.train(
         paths, method, window=window, tokenizer=tokenizer, progress=not quiet, **options
     )
@@ -100,6 +96,16 @@ def analogy(
         c: The word whose partner is sought.
     """
     similar(model, b, c, negative=[a], topn=topn, as_json=as_json)
+
+
+def explore(model: ModelPath, /, *, html: Annotated[Path, Parameter(alias="-o")]) -> None:
+    """Write a page with a map of the words, their neighbours, analogies and the loss curve.
+
+    Args:
+        html: The page to write.
+    """
+    check_outputs([model], html=html)
+    lexloom.load(model).to_html(html)
 
 
 def _as_key(word: str, vectors: lexloom.WordVectors) -> str:

@@ -6,13 +6,13 @@ The blocks depend on the matrix alone, so the number of threads does not change 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from lexloom.arrays import Float32s, aligned_zeros
+from lexloom.cores import one_blas_thread
 from lexloom.nmf.blocks import Block, DenseBlock
 from lexloom.nmf.inputs import Values, as_sparse
 
@@ -80,11 +80,5 @@ def widened(factor: Float32s, lanes: int) -> Float32s:
 @contextmanager
 def on_threads(values: Values, workers: int) -> Iterator[Matrix]:
     """The matrix, with threads for as long as the block lasts."""
-    # The BLAS's own threads would spin on our cores, and their number could change the result.
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
         yield Matrix(values, pool if workers > 1 else None)
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()  # takes longer than a small factorisation

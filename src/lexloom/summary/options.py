@@ -25,7 +25,7 @@ class PlainOptions(TypedDict, total=False):
         language: A code such as de, or a name such as german. Default: detected.
         seed: The same seed gives the same topics. Default: 1.
         encoding: The encoding of the files. Default: detected for each.
-        column: Read JSON Lines, with the text in this field. Default for .jsonl files: text.
+        column: The column of a table that holds the text. Default: the obvious one.
     """
 
     words: int | None

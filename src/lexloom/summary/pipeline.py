@@ -17,7 +17,7 @@ from lexloom.summary.selection import select
 from lexloom.summary.themes import Themes, find_themes
 from lexloom.summary.worth import assess, specificity
 from lexloom.text.sources import read_documents
-from lexloom.text.types import Source
+from lexloom.text.types import Layout, Source
 from lexloom.vectors.word_vectors import load
 
 _WORDS_SHOWN = 10
@@ -28,7 +28,7 @@ def read_and_summarize(source: Source, options: Options) -> Summary:
     vectors, query = options.get("vectors"), options.get("query")
     if isinstance(vectors, str | os.PathLike):
         vectors = load(vectors)
-    documents = read_documents(source, options.get("encoding"), options.get("column"))
+    documents = read_documents(source, Layout(options.get("encoding"), options.get("column")))
     reading = read_sentences(documents, options.get("language"))
     cohesion = order.cohesion(reading)
     themes = find_themes(reading, cohesion, options.get("k"), options["weighting"], options["seed"])
@@ -51,6 +51,7 @@ def read_and_summarize(source: Source, options: Options) -> Summary:
         reading.language,
         sentences,
         themes.weights[reading.terms.row_of],
+        reading.documents,
     )
 
 
@@ -77,7 +78,7 @@ def _sentences(reading: Reading, themes: Themes, scores: Float64s) -> list[Sente
     relative = (scores / (scores.max() or 1)).tolist()
     sentences = []
     for span, row in zip(reading.spans, reading.terms.row_of.tolist(), strict=True):
-        source, text = reading.documents[span.document]
+        source, text, *_ = reading.documents[span.document]
         topic = topics[row] if topics[row] >= 0 else None
         sentences.append(
             Sentence(

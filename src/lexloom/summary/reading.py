@@ -60,7 +60,7 @@ def read_sentences(source: Iterable[Document], language: str | None) -> Reading:
     documents = list(source)
     usual = given or detect_language("\n".join(document.text for document in documents))
     spans: list[Span] = []
-    for number, (_, text) in enumerate(documents):
+    for number, (_, text, *_) in enumerate(documents):
         may_differ = not given and len(documents) > 1 and len(text) >= _ENOUGH_TO_DETECT
         spans += _split(number, text, detect_language(text) if may_differ else usual)
     terms = find_terms((span.spoken, span.language) for span in spans)

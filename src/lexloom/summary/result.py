@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from lexloom.arrays import Float64s
+from lexloom.showing import Shown
+from lexloom.text.types import Document
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Topic:
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class Summary(Shown):
     sentences: list[Sentence]
     """Those picked, in the order of the source."""
     topics: list[Topic]
@@ -41,6 +43,7 @@ class Summary:
     all_sentences: list[Sentence] = field(repr=False)
     topic_weights: Float64s = field(repr=False)
     """A row for each of `all_sentences`, with each topic's share of it."""
+    documents: list[Document] = field(repr=False)
 
     def __str__(self) -> str:
         """A line for each sentence."""

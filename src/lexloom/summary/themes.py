@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Float64s, Int64s
+from lexloom.arrays import Float64s, Int64s, row_shares
 from lexloom.cores import usable_cores
 from lexloom.corpus.terms import TermMatrix
 from lexloom.errors import warn
@@ -68,9 +68,9 @@ def find_themes(
     )
     order = np.argsort(-fit.masses, kind="stable")
     terms = np.zeros((k, vocabulary))
-    terms[:, used] = _shares(fit.h[order])
-    weights = _shares((fit.w * fit.h.sum(axis=1))[:, order] * (matrix.sizes > 0)[:, None])
-    return Themes(_shares(fit.masses[order]), _shares(weights * (weights > _TRACE)), terms)
+    terms[:, used] = row_shares(fit.h[order])
+    weights = row_shares((fit.w * fit.h.sum(axis=1))[:, order] * (matrix.sizes > 0)[:, None])
+    return Themes(row_shares(fit.masses[order]), row_shares(weights * (weights > _TRACE)), terms)
 
 
 def _suitable_count(reading: Reading) -> int:
@@ -117,9 +117,3 @@ def _assembled(rows: Int64s, terms: Int64s, values: Float64s, shape: tuple[int, 
     from scipy.sparse import csr_array
 
     return csr_array((values, (rows, terms)), shape)
-
-
-def _shares(amounts: Float64s) -> Float64s:
-    """Each row divided by its sum, unless that is 0."""
-    sums = amounts.sum(axis=-1, keepdims=True)
-    return np.asarray(amounts / np.where(sums > 0, sums, 1))

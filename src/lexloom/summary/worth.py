@@ -54,11 +54,11 @@ def assess(reading: Reading, themes: Themes, earliness: Float64s) -> Worth:
     return Worth(
         values / (1 + _SATURATION * values),
         _FLUENCY * everything.row_sums(commonness * ~reading.terms.has_content),
-        earliness * typicality * _standing(reading),
+        earliness * typicality * standing(reading),
     )
 
 
-def _standing(reading: Reading) -> Float64s:
+def standing(reading: Reading) -> Float64s:
     """How well each sentence reads without its neighbours."""
     spans = [reading.spans[index] for index in reading.span_of.tolist()]
     texts, words = [span.spoken for span in spans], reading.terms.words

@@ -2,24 +2,21 @@
 
 import codecs
 import io
-import json
 import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Literal
 
 import chardet
 from xopen import xopen
 
 from lexloom.errors import InputError, warn
-from lexloom.text.division import paragraphs, unambiguous_lines
-from lexloom.text.types import Division, Document, DocumentEnd, Passage
 
 STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
 # Of a file that is held in memory whole.
 MOST_CHARACTERS = 250_000_000
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _REMEDY = "if that is wrong, set the option 'encoding'."
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _TAIL = 1 << 16  # of a block, searched for a place to cut
@@ -47,56 +44,12 @@ def find_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.is_file() or not path.exists())
 
 
-def read_texts(
-    path: Path,
-    encoding: str | None,
-    column: str | None,
-    division: Division | Literal["auto"] | None,
-) -> Iterator[Passage]:
-    """The text of a file in pieces, with the ends of its documents if there is a `division`."""
-    blocks = _decode(path, encoding)
-    texts: Iterable[str]
-    if _holds_records(path, column):
-        texts, unit = (record.text for record in _read_records(path, blocks, column)), "records"
-    elif division in (None, "files"):
-        yield from _cut(blocks, ["\n\n", "\n", " "])
-        if division:
-            yield DocumentEnd("files")
-        return
-    elif division == "paragraphs":
-        texts, unit = map("\n".join, paragraphs(_lines(blocks))), "paragraphs"
-    elif division == "lines":
-        texts, unit = filter(str.strip, _lines(blocks)), "lines"
-    else:
-        texts, unit = unambiguous_lines(_lines(blocks), path), "lines"
-    for text in texts:
-        yield as_passage(text)
-        if division:
-            yield DocumentEnd(unit)
-
-
 def read_lines(path: Path, encoding: str | None) -> list[str]:
-    return "".join(_limited(path, _decode(path, encoding))).split("\n")
+    return "".join(limited(path, decode(path, encoding))).split("\n")
 
 
-def read_whole(path: Path, encoding: str | None, column: str | None) -> Iterator[Document]:
-    """A file as one document, or as one for each record."""
-    blocks = _limited(path, _decode(path, encoding))
-    if _holds_records(path, column):
-        return _read_records(path, blocks, column)
-    return iter([Document(str(path), "".join(blocks))])
-
-
-def _holds_records(path: Path, column: str | None) -> bool:
-    suffixes = {suffix.lower() for suffix in path.suffixes[-2:]}
-    if column or suffixes & {".jsonl", ".ndjson"}:
-        return True
-    if suffixes & {".json", ".csv", ".tsv", ".html", ".htm", ".xml"}:
-        warn(f"{path} is read as plain text, with all its fields and markup.")
-    return False
-
-
-def _limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
+def limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
+    """The blocks of a file that is to be held whole."""
     size = 0
     for block in blocks:
         if (size := size + len(block)) > MOST_CHARACTERS:
@@ -114,7 +67,8 @@ def _read_bytes(path: Path) -> Iterator[bytes]:
             raise InputError(f"{path} is damaged or cut short: {error}.") from error
 
 
-def _decode(path: Path, encoding: str | None) -> Iterator[str]:
+def decode(path: Path, encoding: str | None) -> Iterator[str]:
+    """The text in blocks, with plain newlines."""
     blocks = _read_bytes(path)
     head = next(blocks, b"")
     if encoding is None:
@@ -141,7 +95,7 @@ def _decode(path: Path, encoding: str | None) -> Iterator[str]:
         warn(f"{path} has {unreadable:,} unreadable characters in {encoding}; {_REMEDY}")
 
 
-def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
+def cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
     """Cut blocks anew so that each ends in the best separator to be had."""
     held: list[str] = []
     for block, following in pairwise(chain(filter(None, blocks), [""])):
@@ -156,32 +110,11 @@ def _cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
         yield "".join([*held, "\n"])
 
 
-def _lines(blocks: Iterable[str]) -> Iterator[str]:
-    return (line for block in _cut(blocks, ["\n"]) for line in block.split("\n")[:-1])
+def lines(blocks: Iterable[str]) -> Iterator[str]:
+    return (line for block in cut(blocks, ["\n"]) for line in block.split("\n")[:-1])
 
 
-def _read_records(path: Path, blocks: Iterable[str], column: str | None) -> Iterator[Document]:
-    column = column or "text"
-    for number, line in enumerate(_lines(blocks), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"Line {number} of {path} is not JSON, as JSON Lines requires: {line!r:.40}."
-            ) from error
-        fields = record if isinstance(record, dict) else {column: record}
-        if column not in fields:
-            raise InputError(
-                f"Line {number} of {path} has no field {column!r}; "
-                f"set the option 'column' to one of {list(fields)}."
-            )
-        if not isinstance(text := fields[column], str | None):
-            raise InputError(f"Line {number} of {path} holds {text!r:.40} where text should be.")
-        yield Document(f"{path}:{number}", text or "")
-
-
-def as_passage(text: str) -> str:
-    """A whole text in the form that `read_texts` gives: plain newlines, and one at the end."""
-    return text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+def suffix_of(path: Path) -> str:
+    """In lower case, and without that of any compression."""
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    return next((suffix for suffix in reversed(suffixes) if suffix not in _COMPRESSED), "")

@@ -3,59 +3,48 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, TypeVar
 
 from lexloom.errors import InputError, warn
-from lexloom.text.files import STDIN, NotTextError, as_passage, find_files, read_texts, read_whole
-from lexloom.text.types import Division, Document, DocumentEnd, Passage, Source
+from lexloom.text.files import STDIN, NotTextError, find_files
+from lexloom.text.formats import as_passages, read_in_pieces, read_whole
+from lexloom.text.tables.columns import documents_of, is_missing
+from lexloom.text.types import Document, DocumentEnd, Layout, Passage, Source
 
 Piece = TypeVar("Piece")
 
 
-def read_passages(
-    source: Source,
-    encoding: str | None = None,
-    column: str | None = None,
-    division: Division | Literal["auto"] | None = None,
-) -> Iterator[Passage]:
+def read_passages(source: Source, layout: Layout = Layout()) -> Iterator[Passage]:
     """Read a source once, in order. A bare string is a path; a string in an iterable is text.
 
-    With a `division`, a mark follows each document. "auto" divides only a file that stands alone.
+    With a division, a mark follows each document.
     """
-    if division == "auto" and not _is_one_file(source):
-        division = "files"
-    read = partial(read_texts, encoding=encoding, column=column, division=division)
-    for number, item in enumerate(_items(source)):
+    layout = _settled(layout, source)
+    for item in _items(source, layout):
         if isinstance(item, list):
             yield item
-        elif isinstance(item, str):
-            yield as_passage(item)
-        elif isinstance(item, os.PathLike):
-            yield from _read_path(item, read)
-            continue
-        elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray | Mapping):
-            yield list(item)
+            if layout.division:
+                yield DocumentEnd("items")
+        elif isinstance(item, Document):
+            yield from as_passages(item, layout)
         else:
-            raise InputError(
-                f"Item {number} of the corpus is {item!r:.40}, "
-                "but it must be a text, a list of tokens or a Path."
-            )
-        if division:
-            yield DocumentEnd("items")
+            yield from _read_path(item, partial(read_in_pieces, layout=layout))
 
 
-def read_documents(
-    source: Source, encoding: str | None = None, column: str | None = None
-) -> Iterator[Document]:
+def read_documents(source: Source, layout: Layout = Layout()) -> Iterator[Document]:
     """Like `read_passages`, but each text, file or record stays whole and exactly as it is."""
-    for number, item in enumerate(_items(source)):
-        if isinstance(item, str):
-            yield Document(number, item)
-        elif isinstance(item, os.PathLike):
-            yield from _read_path(item, partial(read_whole, encoding=encoding, column=column))
+    layout = _settled(layout, source)
+    for number, item in enumerate(_items(source, layout)):
+        if isinstance(item, Document):
+            yield item
+        elif isinstance(item, Path):
+            yield from _read_path(item, partial(read_whole, layout=layout))
+        elif all(isinstance(token, str) for token in item):
+            yield Document(number, " ".join(item), "items")
         else:
-            raise InputError(f"Document {number} is {item!r:.40}, but it must be a text or a Path.")
+            raise InputError(f"Document {number} is {item!r:.40}, but tokens must be strings.")
 
 
 def as_path(name: str | os.PathLike[str]) -> Path:
@@ -65,23 +54,45 @@ def as_path(name: str | os.PathLike[str]) -> Path:
     return Path(name)
 
 
-def _is_one_file(source: Source) -> bool:
+def _settled(layout: Layout, source: Source) -> Layout:
     only = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
-    return isinstance(only, str | os.PathLike) and not os.path.isdir(os.path.expanduser(only))  # noqa: PTH111, PTH112 - it may be a long text
+    alone = isinstance(only, str | os.PathLike) and not os.path.isdir(os.path.expanduser(only))  # noqa: PTH111, PTH112 - it may be a long text
+    return layout._replace(division="files") if layout.division == "auto" and not alone else layout
 
 
-def _items(source: Source) -> Iterator[object]:
-    items = [as_path(source)] if isinstance(source, str | os.PathLike) else source
-    if not isinstance(items, Iterable) or isinstance(items, Mapping | bytes):
+def _items(source: Any, layout: Layout) -> Iterator[Document | Path | list[str]]:
+    if isinstance(source, str | os.PathLike):
+        source = [as_path(source)]
+    elif hasattr(source, "iter_rows"):  # a data frame of Polars
+        source = source.iter_rows(named=True)
+    elif hasattr(source, "iterrows"):  # one of pandas, which would yield its columns' names
+        source = source.to_dict("records")
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise InputError(f"Expected text, as a path or an iterable of texts, not {source!r:.40}.")
-    for number, item in enumerate(items):
-        if number == 0 and isinstance(item, str) and os.path.isfile(item):  # noqa: PTH113 - below
-            warn(f"{item!r} is read as a text; to read the file, pass Path({item!r}).")
-        yield item
+    items = enumerate(source)
+    for number, item in items:
+        if isinstance(item, list):
+            yield item
+        elif isinstance(item, str):
+            if number == 0 and os.path.isfile(item):  # noqa: PTH113 - Path raises on long text
+                warn(f"{item!r} is read as a text; to read the file, pass Path({item!r}).")
+            yield Document(number, item, "items")
+        elif isinstance(item, os.PathLike):
+            yield Path(item).expanduser()
+        elif isinstance(item, Mapping):
+            yield from documents_of(chain([(number, item)], items), layout, "The corpus")
+        elif isinstance(item, Iterable) and not isinstance(item, bytes | bytearray):
+            yield list(item)
+        elif is_missing(item):
+            yield Document(number, "", "items")
+        else:
+            raise InputError(
+                f"Item {number} of the corpus is {item!r:.40}, "
+                "but it must be a text, a list of tokens, a record or a Path."
+            )
 
 
-def _read_path(name: os.PathLike[str], read: Callable[[Path], Iterable[Piece]]) -> Iterator[Piece]:
-    path = Path(name).expanduser()
+def _read_path(path: Path, read: Callable[[Path], Iterable[Piece]]) -> Iterator[Piece]:
     if path != STDIN and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on long text
         hint = "; to use a text itself, put it in a list" if str(path).count(" ") > 3 else ""
         raise FileNotFoundError(f"There is no file or folder {str(path)!r:.200}{hint}.")

@@ -4,23 +4,35 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-Source: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str]]
+Source: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
 Division: TypeAlias = Literal["lines", "paragraphs", "files"]
 TokenizerName: TypeAlias = Literal["words", "whitespace"]
 Tokenizer: TypeAlias = TokenizerName | Callable[[str], Iterable[str]]
+
+
+class Layout(NamedTuple):
+    """How files are to be read."""
+
+    encoding: str | None = None
+    column: str | None = None
+    division: Division | Literal["auto"] | None = None
+    """Of plain files. "auto" divides only a file that stands alone."""
+    group_by: str | None = None
 
 
 class Document(NamedTuple):
     """One whole text."""
 
     source: str | int
-    """A file's path, with ":line" for a record; or the text's position among those given."""
+    """A file's path, with ":line" for a part of it; or the text's position among those given."""
     text: str
+    unit: str
+    """What such documents are, in the plural."""
+    group: str | None = None
 
 
 class DocumentEnd(NamedTuple):
     unit: str
-    """What such documents are, in the plural."""
 
 
 # Text that ends in a newline (or in a space, if its line goes on), a sentence's tokens, or a mark.

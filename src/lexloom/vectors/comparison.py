@@ -10,6 +10,7 @@ from typing import Any, Unpack, get_args
 
 from lexloom.errors import InputError, UnknownWordError, warn
 from lexloom.rules import checked, one_of
+from lexloom.showing import Shown
 from lexloom.text.types import Source
 from lexloom.vectors.evaluation.by_frequency import scores_by_frequency
 from lexloom.vectors.evaluation.files import read_test
@@ -34,6 +35,19 @@ class Trial:
     neighbours: dict[str, list[str]]
 
 
+class Comparison(dict[Method, Trial], Shown):
+    """Each method's trial, in the order of training."""
+
+    def as_data(self) -> dict[str, dict[str, Any]]:
+        """Without the vectors, ready for JSON."""
+        return {method: _as_data(trial) for method, trial in self.items()}
+
+    def neighbours(self) -> dict[str, list[list[str]]]:
+        """For each probe, each method's neighbours of it."""
+        trials = list(self.values())
+        return {word: [one.neighbours[word] for one in trials] for word in trials[0].neighbours}
+
+
 def compare(
     corpus: Source,
     methods: Iterable[Method] | None = None,
@@ -42,7 +56,7 @@ def compare(
     probes: Iterable[str] = (),
     progress: bool = False,
     **options: Unpack[GivenOptions],
-) -> dict[Method, Trial]:
+) -> Comparison:
     """Read a corpus once, and train and score each method on it.
 
     Args:
@@ -58,7 +72,7 @@ def compare(
 
     plans = _plans(_available() if methods is None else _listed(methods), options)
     files = {str(path): read_test(path) for path in _listed(tests)}
-    trials = {}
+    trials = Comparison()
     with reporting(progress) as reporter:
         # All read alike, except that some need the documents.
         tokens = read(corpus, max(plans.values(), key=lambda o: "word_weights" in o), reporter)
@@ -76,6 +90,17 @@ def compare(
                 {w: [n for n, _ in vectors.most_similar(w, topn=_NEIGHBOURS)] for w in words},
             )
     return trials
+
+
+def _as_data(trial: Trial) -> dict[str, Any]:
+    record = dict(trial.vectors.kept_epoch or {})
+    return {
+        "seconds": trial.seconds,
+        "parameters": trial.vectors.parameter_count,
+        **{name: x for name, x in record.items() if name.endswith(("loss", "accuracy"))},
+        "scores": trial.scores,
+        "neighbours": trial.neighbours,
+    }
 
 
 def _listed(items: Iterable[Any]) -> list[Any]:

@@ -48,7 +48,7 @@ class PlainOptions(TypedDict, total=False):
         association: What pca reduces: positive PMI (the default), or the contexts' raw shares.
         device: Where the PyTorch methods train: cpu (the default), cuda, or one such as cuda:1.
         encoding: The encoding of the files. Default: detected for each.
-        column: Read JSON Lines, with the text in this field. Default for .jsonl files: text.
+        column: The column of a table that holds the text. Default: the obvious one.
     """
 
     vector_size: int

@@ -12,7 +12,7 @@ from lexloom.corpus.holding_out import hold_out
 from lexloom.corpus.reader import read_corpus
 from lexloom.errors import InputError
 from lexloom.text.sources import read_passages
-from lexloom.text.types import Source
+from lexloom.text.types import Layout, Source
 from lexloom.vectors.learner import Parameters
 from lexloom.vectors.loop import run_epochs
 from lexloom.vectors.methods import RECIPES, fit_to_corpus
@@ -29,7 +29,7 @@ def read(source: Source, options: Options, reporter: Reporter) -> Corpus:
     """Here and below, `with_defaults` has checked the options."""
     documents = (options["documents"] or "auto") if options.get("word_weights") == "idf" else None
     corpus = read_corpus(
-        read_passages(source, options["encoding"], options["column"], documents),
+        read_passages(source, Layout(options["encoding"], options["column"], documents)),
         options["tokenizer"],
         punctuation=options["punctuation"],
         has_documents=documents is not None,

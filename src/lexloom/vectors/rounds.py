@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from lexloom.cores import usable_cores
+from lexloom.cores import one_blas_thread, usable_cores
 from lexloom.corpus.corpus import Corpus
 from lexloom.vectors.learner import Parameters, check_loss
 from lexloom.vectors.negative_sampling import NegativeSampling
@@ -58,8 +57,7 @@ class Rounds:
 @contextmanager
 def learner(corpus: Corpus, method: Method, options: Options) -> Iterator[Rounds]:
     threads = min(options["workers"], usable_cores())
-    # The BLAS's idle threads would spin on our cores, and their number could change the result.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         rounds = Rounds(corpus, method, options, pool)
         try:
             yield rounds

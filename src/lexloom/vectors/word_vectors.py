@@ -13,6 +13,7 @@ from lexloom.arrays import Float32s
 from lexloom.errors import InputError, UnknownWordError
 from lexloom.extras import require_extra
 from lexloom.rules import whole_number
+from lexloom.showing import Shown
 from lexloom.vectors.evaluation.analogies import AnalogyScores, SimilarityFunction, score_analogies
 from lexloom.vectors.evaluation.files import Analogies, Pairs, read_test
 from lexloom.vectors.evaluation.lookup import MOST_CANDIDATES
@@ -28,7 +29,7 @@ Term: TypeAlias = str | NDArray[Any]
 Terms: TypeAlias = Term | Iterable[Term | tuple[Term, float]] | None
 
 
-class WordVectors(Model):
+class WordVectors(Model, Shown):
     """Words and their vectors. Words are matched exactly, letter case included."""
 
     @property

@@ -1,0 +1,1 @@
+"""Documents from the rows of CSV, JSON and spreadsheets."""

@@ -1,0 +1,1 @@
+"""The topics of a collection: NMF, started from clusters of word vectors."""
