@@ -14,12 +14,10 @@ from lexloom.vectors.progress import reporting
 
 _SIZE, _WINDOW = 96, 5
 # Epochs fall as the collection grows, so that about this many words are trained on in all.
-_WORDS, _FEWEST_EPOCHS, _MOST_EPOCHS = 12_000_000, 2, 20
-# Not the user's number of threads, on which the topics would then depend.
-_WORKERS = 2
+_WORDS, _FEWEST_EPOCHS, _MOST_EPOCHS = 12_000_000, 2, 15
 
 
-def document_vectors(counts: csr_array, random: np.random.Generator) -> Float32s:
+def document_vectors(counts: csr_array, effort: float, random: np.random.Generator) -> Float32s:
     """Of unit length, about the origin. Every row of the counts must hold a term."""
     used = np.flatnonzero(frequencies := np.bincount(counts.indices))
     used = used[np.argsort(-frequencies[used], kind="stable")]
@@ -28,11 +26,11 @@ def document_vectors(counts: csr_array, random: np.random.Generator) -> Float32s
         "vector_size": _SIZE,
         "window": _WINDOW,
         "shrink_windows": False,
-        "epochs": min(max(round(_WORDS / counts.nnz), _FEWEST_EPOCHS), _MOST_EPOCHS),
+        "epochs": max(round(effort * min(_WORDS / counts.nnz, _MOST_EPOCHS)), _FEWEST_EPOCHS),
         "table": "mean",
         "center": False,
         "seed": int(random.integers(2**62)),
-        "workers": _WORKERS,
+        "workers": 1,  # threads would change the topics, so they train several samples instead
     }
     corpus = _as_bags(counts, frequencies[used], random)
     # Where few words share a document, thinning them out could leave no pair.

@@ -23,9 +23,11 @@ _FEW_DOCUMENTS = 300
 class Sample:
     """Documents with their vectors, which are the slow part and serve every k."""
 
-    def __init__(self, counts: csr_array, matrix: csr_array, rows: Int64s, seed: int) -> None:
+    def __init__(
+        self, counts: csr_array, matrix: csr_array, rows: Int64s, seed: int, effort: float = 1
+    ) -> None:
         self._matrix, self._seed = matrix[rows], seed
-        self._vectors = document_vectors(counts[rows], np.random.default_rng(seed))
+        self._vectors = document_vectors(counts[rows], effort, np.random.default_rng(seed))
 
     def topics(self, k: int, workers: int) -> Float64s:
         """For each topic, the probability of each term."""

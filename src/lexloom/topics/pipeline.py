@@ -1,13 +1,14 @@
 """The stages of `find_topics`: read, choose k, factorise, describe."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexloom.arrays import Float64s
-from lexloom.cores import one_blas_thread
+from lexloom.cores import one_blas_thread, threads
 from lexloom.errors import InputError, warn
 from lexloom.text.languages import detect_language, language_code
 from lexloom.text.sources import read_documents
@@ -50,9 +51,9 @@ def read_and_describe(
     else:
         vocabulary, counts = model.vocabulary, count_terms(texts, model.vocabulary, workers)
     matrix, evidence = weighted(counts, vocabulary.rarities), list[Candidate]()
-    with one_blas_thread():
+    with one_blas_thread(), threads(workers) as pool:
         if model is None:
-            model, weights, evidence = _learn(vocabulary, counts, matrix, options, reporter)
+            model, weights, evidence = _learn(vocabulary, counts, matrix, options, reporter, pool)
         else:
             weights = topic_weights(matrix, model.components, workers)
     reporter.start_stage("Choosing quotes")
@@ -102,27 +103,29 @@ def _learn(
     matrix: csr_array,
     options: Options,
     reporter: Reporter,
+    pool: Executor,
 ) -> tuple[TopicModel, Float64s, list[Candidate]]:
     k, seed, workers = options["k"], options["seed"], options["workers"]
     rows = np.flatnonzero(np.diff(counts.indptr))
     _check_room(k, len(rows), counts.shape[1])
     reporter.start_stage("Training word vectors")
-    whole, halves = Sample(counts, matrix, rows, seed), Halves(counts, matrix, rows, seed)
+    whole = pool.submit(Sample, counts, matrix, rows, seed)
+    halves = Halves(counts, matrix, rows, seed, pool)
     evidence = []
     if k == "auto":
 
         def stability(count: int) -> float:
             reporter.start_stage(f"Trying {count} topics")
-            return halves.agreement(count, workers)
+            return halves.agreement(count)
 
         evidence = try_counts(stability, min(len(rows) // _LEAST_DOCUMENTS, counts.shape[1]))
         k = best(evidence).k
     reporter.start_stage("Factorising")
-    components = whole.topics(k, workers)
+    components = whole.result().topics(k, workers)
     weights = topic_weights(matrix, components, workers)
     order = np.argsort(-mean_shares(weights), kind="stable")
     components, weights = components[order], np.ascontiguousarray(weights[:, order])
-    shares, stabilities = mean_shares(weights), halves.stabilities(weights, workers)
+    shares, stabilities = mean_shares(weights), halves.stabilities(weights)
     if evidence and stabilities.max() < STABLE:
         warn("Found no stable topics: two halves of the documents do not give the same ones.")
     if dead := np.count_nonzero(shares < 1e-6):

@@ -1,5 +1,8 @@
 """How well topics recur: they are learnt twice, from two halves that share no document."""
 
+from concurrent.futures import Executor
+from functools import partial
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
@@ -8,42 +11,48 @@ from lexloom.arrays import Float64s, Int64s, unit_rows
 from lexloom.topics.fitting import Sample, topic_weights
 
 # Small collections are halved several times, since one split of them is mostly luck.
-_MOST_SPLITS, _TERMS_FOR_SPLITS = 4, 300_000
+_MOST_SPLITS, _TERMS_FOR_SPLITS = 4, 50_000
 _MOST_IN_A_HALF, _MOST_JUDGED = 10_000, 4_000
+_EFFORT = 0.6
 
 
 class Halves:
-    def __init__(self, counts: csr_array, matrix: csr_array, rows: Int64s, seed: int) -> None:
+    def __init__(
+        self, counts: csr_array, matrix: csr_array, rows: Int64s, seed: int, pool: Executor
+    ) -> None:
         random = np.random.default_rng([seed, 1])
         self.judged = np.sort(random.permutation(rows)[:_MOST_JUDGED])
         """The rows on which two fits are compared."""
-        self._matrix, self._pairs = matrix[self.judged], list[list[Sample]]()
-        self._weights: dict[int, list[list[Float64s]]] = {}
-        splits = min(1 + _TERMS_FOR_SPLITS // counts.nnz, _MOST_SPLITS) if len(rows) > 1 else 0
-        for _ in range(splits):
-            halves = np.array_split(random.permutation(rows)[: 2 * _MOST_IN_A_HALF], 2)
-            seeds = random.integers(2**62, size=2).tolist()
-            self._pairs.append(
-                [Sample(counts, matrix, np.sort(halves[i]), seeds[i]) for i in range(2)]
-            )
+        self._matrix, self._pool = matrix[self.judged], pool
+        self._weights: dict[int, list[tuple[Float64s, Float64s]]] = {}
+        halves = [
+            np.sort(half)
+            for _ in range(min(1 + _TERMS_FOR_SPLITS // counts.nnz, _MOST_SPLITS))
+            for half in np.array_split(random.permutation(rows)[: 2 * _MOST_IN_A_HALF], 2)
+        ]
+        seeds = random.integers(2**62, size=len(halves)).tolist()
+        self._samples = list(
+            pool.map(partial(Sample, counts, matrix, effort=_EFFORT), halves, seeds)
+        )
 
-    def agreement(self, k: int, workers: int) -> float:
+    def agreement(self, k: int) -> float:
         """The mean stability of k topics, with no fit of the whole collection to go by."""
-        pairs = self._fits(k, workers)
-        return float(np.mean([_matched(one @ other.T) for one, other in pairs] or 0))
+        return float(np.mean([_matched(one @ other.T) for one, other in self._fits(k)]))
 
-    def stabilities(self, weights: Float64s, workers: int) -> Float64s:
+    def stabilities(self, weights: Float64s) -> Float64s:
         """For each topic of a fit to all documents, which gave these weights."""
-        own, pairs = _standardized(weights[self.judged]), self._fits(weights.shape[1], workers)
-        found = [_recurrence(own, one, other) for one, other in pairs]
-        return np.asarray(np.mean(found or [np.zeros(len(own))], axis=0))
+        own = _standardized(weights[self.judged])
+        return np.asarray(
+            np.mean([_recurrence(own, *pair) for pair in self._fits(len(own))], axis=0)
+        )
 
-    def _fits(self, k: int, workers: int) -> list[list[Float64s]]:
+    def _fits(self, k: int) -> list[tuple[Float64s, Float64s]]:
         def weights(half: Sample) -> Float64s:
-            return _standardized(topic_weights(self._matrix, half.topics(k, workers), workers))
+            return _standardized(topic_weights(self._matrix, half.topics(k, 1), 1))
 
         if k not in self._weights:
-            self._weights[k] = [list(map(weights, pair)) for pair in self._pairs]
+            found = list(self._pool.map(weights, self._samples))
+            self._weights[k] = list(zip(found[::2], found[1::2], strict=True))
         return self._weights[k]
 
 
