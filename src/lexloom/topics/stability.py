@@ -14,6 +14,8 @@ from lexloom.topics.fitting import Sample, topic_weights
 _MOST_SPLITS, _TERMS_FOR_SPLITS = 4, 50_000
 _MOST_IN_A_HALF, _MOST_JUDGED = 10_000, 4_000
 _EFFORT = 0.6
+# Two topics of one fit that correlate more than this are one topic.
+_COPY = 0.9
 
 
 class Halves:
@@ -37,7 +39,7 @@ class Halves:
 
     def agreement(self, k: int) -> float:
         """The mean stability of k topics, with no fit of the whole collection to go by."""
-        return float(np.mean([_matched(one @ other.T) for one, other in self._fits(k)]))
+        return float(np.mean([_matched(*pair) for pair in self._fits(k)]))
 
     def stabilities(self, weights: Float64s) -> Float64s:
         """For each topic of a fit to all documents, which gave these weights."""
@@ -61,8 +63,10 @@ def _standardized(weights: Float64s) -> Float64s:
     return unit_rows((weights - weights.mean(axis=0)).T)
 
 
-def _matched(correlations: Float64s) -> float:
+def _matched(one: Float64s, other: Float64s) -> float:
     """The mean correlation when each topic is paired with one of the other half."""
+    is_copy = np.tril(one @ one.T > _COPY, -1).any(axis=1)
+    correlations = (one * ~is_copy[:, None]) @ other.T
     return float(correlations[linear_sum_assignment(-correlations)].clip(0, 1).mean())
 
 
