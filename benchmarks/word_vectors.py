@@ -23,7 +23,8 @@ from report import row, run_parts
 from scores import analogies_and_men
 from trainers import SAME_SETTINGS, Run, run_fasttext, run_gensim, run_lexloom, run_lexloom_plain
 
-from lexloom.corpus.reader import read_corpus
+from lexloom.corpus.corpus import build_corpus
+from lexloom.corpus.reader import count_text
 from lexloom.text.sources import read_passages
 
 METHODS = ("skipgram", "cbow")
@@ -91,11 +92,11 @@ def workers(data: Path) -> None:
 def reading(data: Path) -> None:
     """speed-up | lexloom's seconds | gensim's seconds, from raw Wikipedia, medians of three"""
     path = data / "corpora/wikipedia.txt"
-    read_corpus(["Load the kernels.\n"])
+    build_corpus(count_text(["Load the kernels.\n"]))
     ours, theirs = [], []
     for _ in range(3):
         started = time.perf_counter()
-        read_corpus(read_passages(path), min_count=5, workers=2)
+        build_corpus(count_text(read_passages(path), min_count=5, workers=2), 5)
         ours.append(time.perf_counter() - started)
         started = time.perf_counter()
         with path.open(encoding="utf-8") as lines:

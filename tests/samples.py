@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from lexloom.corpus.reader import read_corpus
+from lexloom.corpus.corpus import build_corpus
+from lexloom.corpus.reader import count_text
+from lexloom.corpus.segments import Splitting
 from lexloom.text.sources import read_passages
 from lexloom.text.types import Layout
 
@@ -25,6 +27,13 @@ def theme_purity(vectors):
     """The share of themed words' five nearest neighbours that have the same theme."""
     words = [word for word in vectors if word[:4] in THEMES]
     return np.mean([[n[:4] == w[:4] for n, _ in vectors.most_similar(w, topn=5)] for w in words])
+
+
+def read_corpus(passages, tokenizer="words", min_count=1, max_words=None, workers=1, **splitting):
+    counted = count_text(
+        passages, Splitting(tokenizer, **splitting), min_count=min_count, workers=workers
+    )
+    return build_corpus(counted, min_count, max_words)
 
 
 def read_sentences(source, tokenizer="words", encoding=None, column=None, **options):

@@ -17,7 +17,7 @@ from lexloom.topics.finding import find_topics
 from lexloom.topics.model import TopicModel, load_topics
 from lexloom.topics.result import Topics
 from lexloom.vectors.comparison import compare
-from lexloom.vectors.training import train
+from lexloom.vectors.training import find_phrases, train
 from lexloom.vectors.word_vectors import WordVectors, load
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ __all__ = [
     "UnknownWordError",
     "WordVectors",
     "compare",
+    "find_phrases",
     "find_topics",
     "load",
     "load_topics",

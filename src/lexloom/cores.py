@@ -1,11 +1,14 @@
-"""How many threads are of use."""
+"""Putting the cores to use."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
@@ -21,6 +24,32 @@ def threads(count: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Executor]:
+    """Unlike those of multiprocessing, these do not import the user's script again."""
+    import loky
+
+    # With a timeout, so that they end by themselves if this process is killed.
+    pool = loky.ProcessPoolExecutor(count, timeout=30)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def map_ahead(
+    pool: Executor, function: Callable[[Any], Result], items: Iterable[Any], ahead: int
+) -> Iterator[Result]:
+    """Like `pool.map`, but it takes only so many items ahead of the results."""
+    waiting: deque[Future[Result]] = deque()
+    for item in items:
+        waiting.append(pool.submit(function, item))
+        if len(waiting) > ahead:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:

@@ -23,7 +23,7 @@ class MissingExtraError(LexloomError, ImportError):
 class UnknownWordError(LexloomError, KeyError):
     """A word is not in the vocabulary."""
 
-    def __init__(self, word: object, vocabulary: Sequence[str] = ()) -> None:
+    def __init__(self, word: object, vocabulary: Sequence[object] = ()) -> None:
         super().__init__(word)
         self._vocabulary = vocabulary
 
@@ -39,10 +39,11 @@ class UnknownWordError(LexloomError, KeyError):
         """Up to five known words, the closest first and then the most frequent."""
         from rapidfuzz import distance, process
 
-        word = str(self.args[0])
+        if not isinstance(word := self.args[0], str):
+            return []
         matches = process.extract(
             word,
-            self._vocabulary,
+            list(map(str, self._vocabulary)),
             scorer=distance.OSA.distance,
             processor=str.casefold,
             score_cutoff=min((len(word) + 1) // 3, 3),

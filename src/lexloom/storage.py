@@ -21,6 +21,7 @@ Tensors = dict[str, NDArray[Any]]
 FORMAT_VERSION = 1
 # One key, because safetensors writes several in a different order each time.
 _KEY = "lexloom"
+_TYPES = {"U8": "u1", "I32": "<i4", "U32": "<u4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
 _ABOUT = {
     "vectors": "word vectors, which 'lexloom train' writes and lexloom.load opens",
     "topics": "topics, which 'lexloom topics -o' writes and lexloom.load_topics opens",
@@ -29,6 +30,8 @@ _ABOUT = {
 
 def stored_kind(path: Path) -> str | None:
     """What the file holds, if it begins as ours do. It may still be damaged further on."""
+    if path.is_fifo():  # looking would use it up
+        return None
     with path.open("rb") as file:
         start = file.read(128).replace(b"\\", b"")
     if f'{{"__metadata__":{{"{_KEY}":'.encode() not in start:
@@ -50,7 +53,9 @@ def write_stored(
 
 
 @contextmanager
-def reading_stored(path: Path, kind: Kind) -> Iterator[tuple[dict[str, Any], Tensors]]:
+def reading_stored(
+    path: Path, kind: Kind, mapped: bool = False
+) -> Iterator[tuple[dict[str, Any], Tensors]]:
     """The header and the tensors. What the block misses in them counts as damage to the file."""
     if (found := stored_kind(path)) != kind:
         holds = f"holds {_ABOUT[found]}," if found else "is not a lexloom model: it holds"
@@ -64,17 +69,34 @@ def reading_stored(path: Path, kind: Kind) -> Iterator[tuple[dict[str, Any], Ten
                     f"but this lexloom reads up to {FORMAT_VERSION}; upgrade lexloom."
                 )
             names = file.keys()
-            yield header, {name: file.get_tensor(name) for name in names}
+            yield (
+                header,
+                _mapped(path) if mapped else {name: file.get_tensor(name) for name in names},
+            )
     except InputError:
         raise
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged or cut short.") from error
 
 
-def pack_words(words: list[str]) -> Bytes:
+def _mapped(path: Path) -> Tensors:
+    """Read-only views of a file that safetensors has checked. It has no such views itself."""
+    data = np.asarray(np.memmap(path, mode="r"))
+    start = 8 + int(data[:8].view("<u8")[0])
+    entries = json.loads(data[8:start].tobytes())
+    return {
+        name: data[start:][slice(*entry["data_offsets"])]
+        .view(_TYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in entries.items()
+        if name != "__metadata__"
+    }
+
+
+def pack_words(words: list[Any]) -> Bytes:
     text = json.dumps(words, ensure_ascii=False)
     return np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
 
 
-def unpack_words(packed: Bytes) -> list[str]:
+def unpack_words(packed: Bytes) -> list[Any]:
     return list(json.loads(packed.tobytes()))

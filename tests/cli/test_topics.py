@@ -50,3 +50,8 @@ def test_the_other_commands_write_their_pages(run, corpus_file, model_file, tmp_
     ]:
         assert run(*command, "--html", page := tmp_path / "page.html")[0] == 0
         assert f"<title>{title}</title>" in page.read_text("utf-8")
+
+
+def test_reports_inside_the_corpus_are_not_read_back(run, table):
+    flags = ["-k", 3, "--csv", table.parent / "w.csv", "--html", table.parent / "r.html"]
+    assert run("topics", table.parent, *flags) == run("topics", table.parent, *flags)

@@ -1,11 +1,10 @@
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from samples import read_sentences
+from samples import read_corpus, read_sentences
 
 from lexloom import InputError, InputWarning
 from lexloom.corpus.account import Account
-from lexloom.corpus.reader import read_corpus
 from lexloom.text.sentences import sentence_lines
 from lexloom.text.words import split_words
 

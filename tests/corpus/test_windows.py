@@ -3,10 +3,10 @@ import pytest
 import reference
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import read_corpus
 
 from lexloom.corpus import windows
 from lexloom.corpus.holding_out import hold_out
-from lexloom.corpus.reader import read_corpus
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=12), min_size=1)
 

@@ -121,7 +121,7 @@ def test_bad_files(write, name, data, message):
 
 
 @pytest.mark.parametrize(
-    "source", [5, "", {"a": "b"}, [None], [b"bytes"], [[1, 2]], [[["nested"]]], [5]]
+    "source", [5, "", {"a": "b"}, [b"bytes"], [[1, "two"]], [[["nested"]]], [5]]
 )
 def test_bad_sources(source):
     with pytest.raises(InputError):

@@ -123,7 +123,7 @@ def test_any_cells_survive(tmp_path_factory, texts):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.csv", "liked,disliked\nthe food,the wait\n", "one of 'liked', 'disliked'"),
+        ("a.csv", "liked,disliked\nthe hot food,the long wait\n", "one of 'liked', 'disliked'"),
         ("a.csv", "id,text\n1,fine\n2,slow, dear\n3,fine\n", "Line 3 .* has 3 cells"),
         ("a.csv", 'id,text\n1,"fine\n2,slow\n', "line 2 .* stray quotation mark"),
         ("a.xlsx", "not a workbook", "cannot be read as a spreadsheet"),
@@ -132,3 +132,38 @@ def test_any_cells_survive(tmp_path_factory, texts):
 def test_ambiguous_tables_name_the_cause(read, name, data, message):
     with pytest.raises(InputError, match=message):
         read(name, data)
+
+
+A, B = "The delivery was late", "Far too dear for us"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("channel.csv", f"id,channel,message\n1,email,{A}\n2,Text,{B}"),
+        ("question.csv", f"id,Please tell us why you gave this score.\n1,{A}\n2,{B}"),
+        ("no-header.csv", f"North,{A}\nNorth,{B}"),
+        ("pandas.csv", f",0\n0,{A}\n1,{B}"),
+        ("dated.csv", f"Survey,2026-01-02\nid,comment\n1,{A}\n2,{B}"),
+        ("titles.csv", f"Survey\nSpring\nid,comment\n1,{A}\n2,{B}"),
+        ("qualtrics.csv", f'id,Q1\nNumber,Why?\n"{{""ImportId"":1}}",x\n1,{A}\n2,{B}'),
+        ("api.json", json.dumps({"count": 2, "tickets": [{"f": {"body": x}} for x in (A, B)]})),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_headers_as_tools_write_them(read, name, data):
+    assert [text for text, _ in read(name, data)] == [A, B]
+
+
+def test_commas_and_quotation_marks_that_only_look_like_structure(read):
+    texts = ["Slow, dear and never on time"] * 9 + ["Fine"]
+    assert [text for text, _ in read("a.csv", "\n".join(["comment", *texts]))] == texts
+    assert len(read("a.tsv", 'id\ttext\n1\t"Great\n2\tFine\n3\tOnly 27"')) == 3
+
+
+def test_names_and_times_are_not_taken_for_the_text(read):
+    with pytest.raises(InputError, match="'when', 'who', 'answer'"):
+        read(
+            "a.csv",
+            "when,who,answer\n1/2/2026 9:00 AM GMT,Ann Lee,price\n1/3/2026 9:00 AM GMT,Bo Li,\n",
+        )

@@ -183,3 +183,10 @@ def test_tiny_collections_give_finite_weights_or_a_clear_error(seed):
     assert set(found.document_topics.sum(axis=1).round(6)) <= {0, 1}
     assert "NaN" not in json.dumps(found.as_data())
     assert found.to_html().endswith("</html>")
+
+
+def test_copies_and_non_answers_make_no_topics():
+    padded = [*TEXTS, *TEXTS[:20] * 5, *["No comment.", "n/a", "Nothing to add"] * 30]
+    found = lexloom.find_topics(padded, group_by=["a"] * 220 + ["silent"] * 90)
+    assert (found.k, found.groups["silent"].documents) == (3, 0)
+    assert lexloom.find_topics(["Great service"] * 50).k == 1

@@ -1,6 +1,5 @@
 import json
 import os
-import pickle
 from dataclasses import fields
 
 import numpy as np
@@ -72,7 +71,7 @@ def test_a_file_cut_short(model_file, tmp_path, length):
         lexloom.load(tmp_path / "cut")
 
 
-@pytest.mark.parametrize("data", [b"", b"king 0.1 0.2\n", pickle.dumps({"a": 1})])
+@pytest.mark.parametrize("data", [b"", b"Some prose.\nAnd more.\n", bytes(range(256))])
 def test_other_files_are_refused(tmp_path, data):
     (tmp_path / "other").write_bytes(data)
     with pytest.raises(lexloom.InputError, match="not a lexloom model"):

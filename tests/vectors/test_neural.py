@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import reference
 import torch
+from samples import read_corpus
 from torch.nn import functional
 
 import lexloom
-from lexloom.corpus.reader import read_corpus
 from lexloom.vectors.methods import fit_to_corpus, with_defaults
 from lexloom.vectors.neural import softmax
 from lexloom.vectors.neural.bilinear import Bilinear

@@ -4,7 +4,7 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.vectors.replicas import LOGISTIC_CURVATURE, Replicas, principal_curvature
+from lexloom.vectors.replicas import LOGISTIC_CURVATURE, Curvature, Replicas, principal_curvature
 
 
 @given(
@@ -29,7 +29,7 @@ def test_the_merge_equals_the_reference(seed, workers, vocabulary, rate):
         copy[places] += changes[worker, ids]
         np.add.at(uses[worker], ids, 3)
 
-    for task in reversed(list(replicas.merges(partners, rate))):
+    for task in reversed(list(replicas.merges(Curvature.of(partners, rate)))):
         task()
 
     axes, curvature = principal_curvature(partners)

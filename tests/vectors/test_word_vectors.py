@@ -64,7 +64,7 @@ def test_an_unknown_word_gets_close_spellings(vectors, word, hint):
     [
         {},
         {"positive": np.ones(2)},
-        {"positive": 3},
+        {"positive": 3.5},
         {"positive": [("man", "king")]},
         {"positive": "man", "negative": "man"},
         {"positive": "man", "topn": -1},

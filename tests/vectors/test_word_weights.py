@@ -2,9 +2,9 @@ import json
 
 import numpy as np
 import pytest
+from samples import read_corpus
 
 from lexloom import InputError
-from lexloom.corpus.reader import read_corpus
 from lexloom.text.sources import read_passages
 from lexloom.text.types import Layout
 from lexloom.vectors.word_weights import word_weights

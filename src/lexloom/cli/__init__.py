@@ -11,7 +11,7 @@ from lexloom.cli.demo import demo
 from lexloom.cli.evaluation import compare, evaluate
 from lexloom.cli.summary import summarize
 from lexloom.cli.topics import topics
-from lexloom.cli.vectors import analogy, explore, similar, train
+from lexloom.cli.vectors import analogy, explore, export, similar, train
 from lexloom.errors import LexloomError
 
 app = App(
@@ -30,6 +30,7 @@ _COMMANDS: list[Callable[..., None]] = [
     analogy,
     evaluate,
     compare,
+    export,
     explore,
     topics,
     summarize,

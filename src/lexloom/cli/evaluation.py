@@ -54,7 +54,7 @@ def compare(
     tests: Annotated[list[Path] | None, Several] = None,
     probes: Annotated[list[str] | None, Several] = None,
     window: Window = None,
-    tokenizer: NamedTokenizer = "words",
+    tokenizer: NamedTokenizer = None,
     html: Html = None,
     quiet: Quiet = False,
     as_json: AsJson = False,

@@ -23,11 +23,21 @@ def check_outputs(inputs: Iterable[Path | None], **outputs: Path | None) -> None
         target = path.resolve()
         if other := taken.get(target):
             raise InputError(f"{path} is {other} too; choose another file for --{flag}.")
-        if target.exists() and any(folder in taken for folder in target.parents):
+        if (
+            target.exists()
+            and any(folder in taken for folder in target.parents)
+            and _is_corpus(target)
+        ):
             raise InputError(f"{path} is among the inputs; choose another file for --{flag}.")
         if flag != "output" and target.exists() and stored_kind(target):
             raise InputError(f"{path} is a lexloom model; choose another file for --{flag}.")
         taken[target] = f"the file for --{flag}"
+
+
+def _is_corpus(path: Path) -> bool:
+    from lexloom.text.files import is_own_report  # loads the decompressors
+
+    return not is_own_report(path) and not stored_kind(path)
 
 
 def check_model_output(path: Path, kind: Kind) -> None:

@@ -70,12 +70,16 @@ def _show(found: lexloom.Topics) -> None:
             show(f"  - {quote} ({quote.source})")
     if groups := list(found.groups.items()):
         shares = (
-            [" ".join(name.split()) or "(none)", f"{size:,}", *(f"{x:.0%}" for x in row)]
+            [
+                " ".join(name.split()) or "(none)",
+                f"{size:,}",
+                *(f"{x:.0%}" if size else "-" for x in row),
+            ]
             for name, (size, row) in groups[:_MOST_GROUPS_SHOWN]
         )
         show("")
-        show_table([["group", "documents", *map(str, range(found.k))], *shares])
+        show_table([["group", "with a topic", *map(str, range(found.k))], *shares])
         if len(groups) > _MOST_GROUPS_SHOWN:
             show(f"--json has the other {len(groups) - _MOST_GROUPS_SHOWN:,} groups.")
     if unknown := int((found.main_topics < 0).sum()):
-        show(f"\nWithout a topic, since none of their words is known: {unknown:,} documents.")
+        show(f"\nWithout a topic, being blank or without a known word: {unknown:,} documents.")

@@ -8,14 +8,19 @@ from typing import Annotated, Literal, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, Quiet, TextPath
+from lexloom.cli.console import AsJson, Flag, Quiet, TextPath
 from lexloom.cli.outputs import check_model_output, check_outputs
-from lexloom.text.types import TokenizerName
+from lexloom.errors import InputError
+from lexloom.storage import stored_kind
+from lexloom.text.types import TokenizerName, Word
 from lexloom.vectors.model_file import describe
 from lexloom.vectors.options import Method, PlainOptions
+from lexloom.vectors.records import Format
 
 TopN = Annotated[int, Parameter(alias="-n", help="How many words to show.")]
-ModelPath = Annotated[Path, Parameter(help="A file that train wrote.")]
+ModelPath = Annotated[
+    Path, Parameter(help="A file that train wrote, or one of word2vec, GloVe or fastText.")
+]
 Window = Annotated[
     int | Literal["sentence"] | None,
     Parameter(
@@ -24,17 +29,21 @@ Window = Annotated[
     ),
 ]
 NamedTokenizer = Annotated[
-    TokenizerName,
-    Parameter(help='"words" for raw text; "whitespace" for prepared tokens, a sentence a line.'),
+    TokenizerName | None,
+    Parameter(
+        help='"words" (the default) for raw text; "whitespace" for tokens, a sentence a line.'
+    ),
 ]
 
 
 def train(
     *corpus: TextPath,
     output: Annotated[Path, Parameter(alias="-o")],
-    method: Method = "skipgram",
+    method: Method | None = None,
+    start: Path | None = None,
+    freeze: Flag = False,
     window: Window = None,
-    tokenizer: NamedTokenizer = "words",
+    tokenizer: NamedTokenizer = None,
     quiet: Quiet = False,
     as_json: AsJson = False,
     **options: Unpack[PlainOptions],
@@ -43,14 +52,23 @@ def train(
 
     Args:
         output: The model file to write.
-        method: How to learn.
+        method: How to learn. Default: skipgram.
+        start: Vectors to train on from. New words are added to them.
+        freeze: Keep the vectors of the start's words as they are.
     """
     from lexloom.text.sources import as_path
 
     paths = list(map(as_path, corpus))
     check_model_output(output, "vectors")
     vectors = lexloom.train(
-        paths, method, window=window, tokenizer=tokenizer, progress=not quiet, **options
+        paths,
+        method,
+        start=start,
+        freeze=freeze,
+        window=window,
+        tokenizer=tokenizer,
+        progress=not quiet,
+        **options,
     )
     vectors.save(output)
     if as_json:
@@ -64,6 +82,7 @@ def similar(
     /,
     *words: Annotated[str, Parameter(required=True)],
     negative: list[str] | None = None,
+    among: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     topn: TopN = 10,
     as_json: AsJson = False,
 ) -> None:
@@ -72,17 +91,18 @@ def similar(
     Args:
         words: What to be close to.
         negative: A word to be far from. May be repeated.
+        among: Search only these words.
     """
-    vectors = lexloom.load(model)
-    positive, negative = (
-        [_as_key(word, vectors) for word in group] for group in (words, negative or [])
+    vectors = lexloom.load(model, mmap=bool(stored_kind(model)))
+    near, far, allowed = (
+        [_as_key(word, vectors) for word in group] for group in (words, negative or [], among or [])
     )
-    neighbours = vectors.most_similar(positive, negative, topn)
+    neighbours = vectors.most_similar(near, far, topn, among=allowed or None)
     if as_json:
         print(json.dumps([{"word": word, "similarity": cosine} for word, cosine in neighbours]))
         return
     for word, cosine in neighbours:
-        print(f"{cosine:6.3f}  {word if word.isprintable() else ascii(word)}")
+        print(f"{cosine:6.3f}  {word if str(word).isprintable() else ascii(word)}")
 
 
 def analogy(
@@ -108,10 +128,41 @@ def explore(model: ModelPath, /, *, html: Annotated[Path, Parameter(alias="-o")]
     lexloom.load(model).to_html(html)
 
 
-def _as_key(word: str, vectors: lexloom.WordVectors) -> str:
+def export(
+    model: ModelPath,
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o")],
+    format: Format | None = None,
+    limit: int | None = None,
+    encoding: str | None = None,
+) -> None:
+    """Write vectors in another tool's format, or another tool's vectors in lexloom's.
+
+    Args:
+        output: The file to write. It is compressed if it ends in .gz, .bz2, .xz or .zst.
+        format: Default: by the suffix, which may be .bin, .tsv or .lexloom; else word2vec-text.
+        limit: Keep only so many words, the most frequent.
+        encoding: Of the words in another tool's file. Default: UTF-8.
+    """
+    check_outputs([model], output=output)
+    if is_ours := format is None and output.suffix.lower() == ".lexloom":
+        check_model_output(output, "vectors")
+    elif output.exists() and stored_kind(output):
+        raise InputError(f"{output} is a lexloom model; choose another output file.")
+    vectors = lexloom.load(model, limit=limit, encoding=encoding)
+    if is_ours:
+        vectors.save(output)
+    else:
+        vectors.export(output, format)
+
+
+def _as_key(word: str, vectors: lexloom.WordVectors) -> Word:
     """The word as the model's tokeniser would have stored it."""
+    if len(vectors) and isinstance(vectors.index_to_key[0], int):
+        return int(word) if word.removeprefix("-").isdecimal() else word
     if word in vectors or vectors.settings.get("tokenizer") != "words":
         return word
     from lexloom.text.words import fold_word
 
-    return fold_word(word)
+    return " ".join(map(fold_word, word.split()))

@@ -1,87 +1,102 @@
 """A text as a vocabulary and an array of integers."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from lexloom.arrays import Int32s, Int64s
 from lexloom.corpus.account import Account
-from lexloom.corpus.documents import Documents
-from lexloom.corpus.encoder import END_ID
+from lexloom.corpus.encoder import END_ID, FIRST_ID
+from lexloom.corpus.ledger import Counted
+from lexloom.corpus.tape import Tape
 from lexloom.errors import InputError, warn
 from lexloom.kernels.interning import DROPPED, SENTENCE_END, renumber
+from lexloom.text.phrases import Phrases
+from lexloom.text.types import Word
 
 
 @dataclass(frozen=True)
 class Corpus:
-    words: list[str]
-    """The vocabulary, by falling count and then by first appearance."""
+    words: list[Word]
+    """The vocabulary, by falling count and then by first appearance, or by number."""
     counts: Int64s
     document_counts: Int64s
     """How many documents hold each word, if documents were asked for."""
     tokens: Int32s
-    """Indices into `words`, with one SENTENCE_END after each sentence."""
+    """Indices into `words`, with one SENTENCE_END after each sentence. It may be a mapped file."""
     longest_sentence: int
     account: Account
     pretokenized: bool
     """Whether all tokens came ready, from lists or from the user's own tokenizer."""
+    phrases: Phrases = field(default_factory=Phrases)
 
 
 def build_corpus(
-    words: list[str],
-    pieces: list[Int32s],
-    documents: Documents,
-    min_count: int,
-    max_words: int | None,
-    pretokenized: bool,
+    counted: Counted, min_count: int = 1, max_words: int | None = None, known: Container[Word] = ()
 ) -> Corpus:
-    """Choose the vocabulary and renumber the pieces that an `Encoder` made, using them up."""
-    counts = np.zeros(len(words) + 1, np.int64)
-    for piece in pieces:
-        found = np.bincount(piece)
-        counts[: len(found)] += found
-    sentences, counts = counts[END_ID], counts[END_ID + 1 :]
-    if (
-        pretokenized
-        and counts.sum() <= sentences
-        and (text := next((w for w in words if " " in w), None))
-    ):
+    """Choose the vocabulary and renumber the text. A `known` word stays however rare it is."""
+    words, counts, documents = counted.words, counted.counts[FIRST_ID:], counted.documents
+    total = int(counted.counts[END_ID + 1 :].sum())
+    if not total:
+        raise InputError("The corpus holds no words.")
+    if counted.pretokenized and total <= counted.counts[END_ID]:
+        _warn_of_unsplit_texts(words)
+    is_kept = counts >= min_count
+    if known:
+        is_kept |= np.fromiter(map(known.__contains__, words), bool)
+    if not len(frequent := np.flatnonzero(is_kept & (counts > 0))):
+        highest = f": the highest count is {counts.max()}," if words else ","
+        raise InputError(
+            f"No word occurs {min_count} times{highest} "
+            "so lower the option 'min_count' or give more text."
+        )
+    if isinstance(words[0], int):
+        frequent = np.array(sorted(frequent.tolist(), key=words.__getitem__))
+    kept = frequent[np.argsort(-counts[frequent], kind="stable")][:max_words]
+    new_ids = np.full(len(counted.counts), DROPPED, np.int32)
+    new_ids[END_ID], new_ids[kept + FIRST_ID] = SENTENCE_END, np.arange(len(kept))
+    tokens, sentences, longest = _renumber(counted, new_ids)
+    distinct = int(np.count_nonzero(counts)) + counted.rare_words
+    account = Account(
+        tokens=total,
+        words=distinct,
+        rare_tokens=total - int(counts[frequent].sum()),
+        rare_words=distinct - len(frequent),
+        surplus_tokens=int(counts[frequent].sum() - counts[kept].sum()),
+        surplus_words=len(frequent) - len(kept),
+        sentences=sentences,
+        documents=len(documents.ends),
+        document_unit=" and ".join(sorted(documents.units)),
+    )
+    return Corpus(
+        [words[i] for i in kept.tolist()],
+        counts[kept],
+        documents.counts(counted.pieces(), len(new_ids))[kept + FIRST_ID],
+        tokens,
+        longest,
+        account,
+        counted.pretokenized,
+    )
+
+
+def _warn_of_unsplit_texts(words: list[Word]) -> None:
+    if text := next((word for word in words if " " in str(word)), None):
         warn(
             f"Each sentence is a list of one token, such as {text!r:.40}; "
             "pass the texts without the inner lists, or split them into tokens."
         )
-    frequent = np.flatnonzero(counts >= min_count)
-    if not words:
-        raise InputError("The corpus holds no words.")
-    if not len(frequent):
-        raise InputError(
-            f"No word occurs {min_count} times: the highest count is {counts.max()}, "
-            "so lower the option 'min_count' or give more text."
-        )
-    kept = frequent[np.argsort(-counts[frequent], kind="stable")][:max_words]
-    new_ids = np.full(len(words) + 1, DROPPED, np.int32)
-    new_ids[END_ID], new_ids[kept + 1] = SENTENCE_END, np.arange(len(kept))
-    document_counts = documents.counts(pieces, len(new_ids))[kept + 1]
-    tokens, sentence_ends = _renumber(pieces, new_ids)
-    account = Account(
-        tokens=int(counts.sum()),
-        words=len(words),
-        rare_tokens=int(counts.sum() - counts[frequent].sum()),
-        rare_words=len(words) - len(frequent),
-        surplus_tokens=int(counts[frequent].sum() - counts[kept].sum()),
-        surplus_words=len(frequent) - len(kept),
-        sentences=len(sentence_ends),
-        documents=len(documents.ends),
-        document_unit=" and ".join(sorted(documents.units)),
-    )
-    longest = int(np.diff(sentence_ends, prepend=-1).max()) - 1
-    vocabulary = [words[i] for i in kept.tolist()]
-    return Corpus(vocabulary, counts[kept], document_counts, tokens, longest, account, pretokenized)
 
 
-def _renumber(pieces: list[Int32s], new_ids: Int32s) -> tuple[Int32s, Int64s]:
-    """Join the pieces under their new ids, and find where the sentences end."""
-    tokens, size = np.empty(sum(map(len, pieces)), np.int32), 0
-    while pieces:
-        size = renumber(pieces.pop(0), new_ids, tokens, size)
-    return tokens[:size], np.flatnonzero(tokens[:size] == SENTENCE_END)
+def _renumber(counted: Counted, new_ids: Int32s) -> tuple[Int32s, int, int]:
+    """The text under its new ids, the number of sentences, and the length of the longest."""
+    tape, sentences, longest, unfinished = Tape(), 0, 0, 0
+    for piece in counted.pieces():
+        tokens = np.empty(len(piece), np.int32)
+        tokens = tokens[: renumber(piece, new_ids, tokens, unfinished > 0)]
+        ends = np.flatnonzero(tokens == SENTENCE_END)
+        lengths = np.diff(ends, prepend=-1 - unfinished, append=len(tokens)) - 1
+        sentences, longest = sentences + len(ends), max(longest, int(lengths.max()))
+        unfinished = int(lengths[-1])
+        tape.append(tokens)
+    return tape.as_tokens(), sentences, longest

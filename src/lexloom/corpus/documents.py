@@ -1,6 +1,7 @@
 """Where a corpus's documents end, and how many of them hold each word."""
 
 from array import array
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -19,7 +20,12 @@ class Documents:
         self.ends.append(self.sentences)
         self.units.add(unit)
 
-    def counts(self, pieces: list[Int32s], size: int) -> Int64s:
+    def extend(self, later: "Documents") -> None:
+        self.ends.extend(self.sentences + end for end in later.ends)
+        self.sentences += later.sentences
+        self.units |= later.units
+
+    def counts(self, pieces: Iterable[Int32s], size: int) -> Int64s:
         """For each of an `Encoder`'s ids. All are 0 if no document was marked."""
         counts, latest, passed = np.zeros(size, np.int64), np.full(size, -1, np.int64), 0
         for piece in filter(len, pieces if self.ends else []):

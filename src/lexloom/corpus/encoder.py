@@ -4,33 +4,43 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
-from lexloom.arrays import Int32s
+from lexloom.arrays import Int32s, Int64s
 from lexloom.corpus.chunks import Chunks
 from lexloom.errors import InputError
 from lexloom.kernels.interning import expand
+from lexloom.text.types import PADDING, Word
 
-END, END_ID = object(), 0
+END = object()
+# What closes a sentence, what stands for any word too rare to keep, and the first word.
+END_ID, RARE_ID, FIRST_ID = 0, 1, 2
 
 
 class Encoder:
-    """Numbers words from 1. END_ID closes a sentence."""
-
     def __init__(self, split: Callable[[str], list[str]]) -> None:
         self._split = split
-        self._ids: dict[object, int] = defaultdict(count(END_ID + 1).__next__, {END: END_ID})
+        self._ids: dict[object, int] = defaultdict(count(FIRST_ID).__next__, {END: END_ID})
         # Chunk c stands for _chunk_words[_chunk_starts[c]:_chunk_starts[c + 1]]; the first is "\n".
         self._chunk_words, self._chunk_starts = array("i", [END_ID]), array("q", [0, 1])
 
-    def words(self) -> list[str]:
-        """The words so far, the one with id 1 first."""
-        words = list(self._ids)[1:]
-        for kind in set(map(type, words)):
-            if not issubclass(kind, str):
-                raise InputError(f"A token must be a string, not of type {kind.__name__}.")
-        return list(map(str, words))
+    @property
+    def size(self) -> int:
+        """The entries that it holds, to which its memory is proportional."""
+        return max(len(self._ids), len(self._chunk_starts))
+
+    def words(self) -> list[Word]:
+        """The words so far, the one with FIRST_ID first."""
+        words: list[Any] = list(self._ids)[1:]
+        kinds = set(map(type, words))
+        for plain, family in (str, str), (int, Integral):
+            if all(issubclass(kind, family) for kind in kinds):
+                return list(map(plain, words))
+        names = " and ".join(sorted(kind.__name__ for kind in kinds))
+        raise InputError(f"Tokens must be all strings or all integers, not of type {names}.")
 
     def encode_chunks(self, chunks: Chunks) -> Int32s:
         """Encode text with one sentence a line. Only chunks not seen before are tokenised."""
@@ -53,3 +63,17 @@ class Encoder:
             raise InputError(
                 f"A token must be a string, but the corpus holds an {error}."
             ) from error
+
+    def encode_numbers(self, numbers: Int64s) -> Int32s:
+        """Encode integer tokens, with PADDING after each sentence. Each is looked up once."""
+        least = int(numbers.min())
+        if int(numbers.max()) - least < 4 * len(numbers):  # dense ids need no sorting
+            is_used = np.bincount(numbers - least) > 0
+            distinct, places = (
+                np.flatnonzero(is_used) + least,
+                (is_used.cumsum() - 1)[numbers - least],
+            )
+        else:
+            distinct, places = np.unique(numbers, return_inverse=True)
+        ids = self.encode_tokens([END if n == PADDING else n for n in distinct.tolist()])
+        return np.asarray(ids[places])

@@ -1,49 +1,59 @@
-"""One pass over the passages of a source, which ends in a `Corpus`."""
+"""One pass over the passages of a source, on as many processes as it is worth."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, groupby
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Int32s
-from lexloom.corpus.chunks import ChunkInterner, Chunks
-from lexloom.corpus.corpus import Corpus, build_corpus
-from lexloom.corpus.documents import Documents
-from lexloom.corpus.encoder import END, END_ID, Encoder
-from lexloom.errors import InputError
-from lexloom.text.sentences import sentence_lines
-from lexloom.text.types import DocumentEnd, Passage, Tokenizer
-from lexloom.text.words import simpler_bytes, split_words, split_words_and_marks
+from lexloom.cores import map_ahead, processes, usable_cores
+from lexloom.corpus.encoder import END_ID, FIRST_ID
+from lexloom.corpus.ledger import Counted, Ledger
+from lexloom.corpus.segments import Segment, Splitting, in_groups, read_segment
+from lexloom.text.types import Passage, Word
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_BATCH_SIZE = 1 << 18
+# What one segment may hold: tokens, and distinct words or chunks, of about 250 bytes each.
+SEGMENT_TOKENS, SEGMENT_ENTRIES = 24_000_000, 1_000_000
+# Characters for a task in another process. Each task tokenises its distinct chunks anew.
+TASK_SIZE = 1 << 24
 
-# Text with a sentence on each line, or tokens with END after each sentence.
-Batch = str | list[object]
-Result = TypeVar("Result")
+
+class Readers(NamedTuple):
+    """Other processes that are there to read."""
+
+    executor: Executor
+    processes: int
 
 
-def read_corpus(
+def count_text(
     passages: Iterable[Passage],
-    tokenizer: Tokenizer = "words",
+    splitting: Splitting = Splitting(),
     *,
-    punctuation: bool = False,
-    has_documents: bool = False,
     min_count: int = 1,
-    max_words: int | None = None,
+    known: Sequence[Word] = (),
     workers: int = 1,
+    readers: Readers | None = None,
     on_tokens: Callable[[int], None] = lambda _: None,
-) -> Corpus:
-    """Read the passages once. `on_tokens` hears how many more tokens have been read."""
-    documents = Documents()
-    parts = _prepare_all(passages, tokenizer, documents if has_documents else None)
-    words, pieces, pretokenized = _encode(parts, tokenizer, punctuation, workers, on_tokens)
-    return build_corpus(words, pieces, documents, min_count, max_words, pretokenized)
+) -> Counted:
+    """Words under `min_count` may be left out, unless `known`. `on_tokens` hears of progress."""
+    segments = _segments(iter(passages), splitting, workers, readers, on_tokens)
+    held = [next(segments, None) or read_segment([], splitting), *islice(segments, 1)]
+    if len(held) == 1:
+        words, counts, pieces, documents, pretokenized = held[0]
+        return Counted(words, counts, partial(iter, pieces), documents, pretokenized)
+    ledger = Ledger()
+    while held:
+        ledger.add(held.pop(0))
+    for segment in segments:
+        ledger.add(segment)
+        del segment  # before the next is read
+    return ledger.counted(min_count, known)
 
 
 def count_words_in(texts: Iterable[str], workers: int) -> tuple["csr_array", list[str]]:
@@ -51,88 +61,43 @@ def count_words_in(texts: Iterable[str], workers: int) -> tuple["csr_array", lis
     from scipy.sparse import csr_array
 
     lines = (text.replace("\n", " ") + "\n" for text in texts)
-    words, pieces, _ = _encode(lines, "words", False, workers, lambda _: None)
-    ids = np.concatenate([np.zeros(0, np.int32), *pieces])
+    counted = count_text(lines, Splitting(finds_sentences=False), workers=workers)
+    ids = np.concatenate([np.zeros(0, np.int32), *counted.pieces()])
     ends = np.flatnonzero(ids == END_ID)
-    columns, starts = ids[ids != END_ID] - 1, np.r_[0, ends - np.arange(len(ends))]
-    ones = np.ones(len(columns), np.float32)
-    return csr_array((ones, columns, starts), (len(ends), len(words))), words
+    columns, starts = ids[ids != END_ID] - FIRST_ID, np.r_[0, ends - np.arange(len(ends))]
+    entries = np.ones(len(columns), np.float32), columns, starts
+    return csr_array(entries, (len(ends), len(counted.words))), list(map(str, counted.words))
 
 
-def _encode(
-    parts: Iterable[Batch],
-    tokenizer: Tokenizer,
-    punctuation: bool,
+def _segments(
+    passages: Iterator[Passage],
+    splitting: Splitting,
     workers: int,
+    readers: Readers | None,
     on_tokens: Callable[[int], None],
-) -> tuple[list[str], list[Int32s], bool]:
-    """The words, the text as an `Encoder`'s ids, and whether all tokens came ready."""
-    raw = tokenizer == "words"
-    interner = ChunkInterner(simpler_bytes() if raw and not punctuation else None)
-    encoder = Encoder((split_words_and_marks if punctuation else split_words) if raw else str.split)
-
-    def intern(batch: Batch) -> Chunks | list[object]:
-        return interner.intern(batch) if isinstance(batch, str) else batch
-
-    pieces, pretokenized = [], True
-    for batch in (_map_behind if workers > 1 else map)(intern, _gather(parts)):
-        if isinstance(batch, Chunks):
-            pieces.append(encoder.encode_chunks(batch))
-            pretokenized = False
-        else:
-            pieces.append(encoder.encode_tokens(batch))
-        on_tokens(int(np.count_nonzero(pieces[-1])))
-    return encoder.words(), pieces, pretokenized
-
-
-def _map_behind(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
-    """Like `map`, on a second thread. This one reads on: some sources work on no other."""
-    with ThreadPoolExecutor(1) as helper:
-        waiting: deque[Future[Result]] = deque()
-        for batch in batches:
-            waiting.append(helper.submit(function, batch))
-            if len(waiting) > 2:
-                yield waiting.popleft().result()
-        yield from map(Future.result, waiting)
+) -> Iterator[Segment]:
+    """The first is read here, since it is done by the time that other processes have started."""
+    started, count = readers is not None, min(workers, usable_cores())
+    for first in passages:
+        rest = chain([first], passages)
+        # Ready tokens take longer to send than to encode, and a function may not travel.
+        if (
+            started
+            and (readers or count > 1)
+            and isinstance(first, str)
+            and not callable(splitting.tokenizer)
+        ):
+            with nullcontext(readers.executor) if readers else processes(count) as executor:
+                task, tasks = partial(read_segment, splitting=splitting), in_groups(rest, TASK_SIZE)
+                for segment in map_ahead(
+                    executor, task, tasks, readers.processes if readers else count
+                ):
+                    on_tokens(int(segment.counts[FIRST_ID:].sum()))
+                    yield segment
+            return
+        yield read_segment(rest, splitting, workers, on_tokens, _is_full)
+        started = True
 
 
-def _prepare_all(
-    passages: Iterable[Passage], tokenizer: Tokenizer, documents: Documents | None
-) -> Iterator[Batch]:
-    """Note on the way after how many sentence ends each document closes."""
-    for passage in passages:
-        if not isinstance(passage, DocumentEnd):
-            yield (batch := _prepare(passage, tokenizer))
-            if documents:
-                ends = batch.count("\n") if isinstance(batch, str) else batch.count(END)
-                documents.sentences += ends
-        elif documents:
-            documents.close(passage.unit)
-
-
-def _prepare(passage: str | list[str], tokenizer: Tokenizer) -> Batch:
-    if isinstance(passage, list):
-        return [*passage, END]
-    if not callable(tokenizer):
-        return sentence_lines(passage) if tokenizer == "words" else passage
-    tokens: list[object] = []
-    for line in passage.split("\n"):
-        found = tokenizer(line) if line else []
-        if isinstance(found, str) or not isinstance(found, Iterable):
-            raise InputError(f"The tokenizer must return a list of tokens, not {found!r:.40}.")
-        tokens += [*found, END]
-    return tokens[:-1]  # what follows the last newline is unfinished
-
-
-def _gather(parts: Iterable[Batch]) -> Iterator[Batch]:
-    """Join small parts of one kind, so that many share the cost of a call."""
-    for kind, run in groupby(parts, type):
-        while True:
-            held, size = list[Any](), 0
-            for part in run:
-                held.append(part)
-                if (size := size + len(part)) >= _BATCH_SIZE:
-                    break
-            if not held:
-                break
-            yield "".join(held) if kind is str else list(chain.from_iterable(held))
+def _is_full(tokens: int, entries: int) -> bool:
+    return tokens >= SEGMENT_TOKENS or entries >= SEGMENT_ENTRIES

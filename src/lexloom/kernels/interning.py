@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.arrays import Bytes, Int32s, Int64s
+from lexloom.arrays import Bytes, Int32s, Int64s, UInt32s
 from lexloom.kernels.jit import inlined, kernel
 from lexloom.kernels.simd import Pointer, load_int64, trailing_zeros, unchecked
 
@@ -131,12 +131,25 @@ def expand(ids: Int32s, starts: Int64s, values: Int32s, out: Int32s) -> int:
 
 
 @kernel
-def renumber(ids: Int32s, new_ids: Int32s, out: Int32s, size: int) -> int:
-    """Append `new_ids[ids]` to `out[:size]`, less DROPPED and the end of any empty sentence."""
-    lookup, target = unchecked(new_ids), unchecked(out)
-    is_open = size > 0 and target[size - 1] != SENTENCE_END
+def renumber(ids: Int32s, new_ids: Int32s, out: Int32s, is_open: bool) -> int:
+    """Write `new_ids[ids]`, less DROPPED and the end of any empty sentence, and return the length.
+
+    `is_open` says whether a sentence with words goes on from before.
+    """
+    lookup, target, size = unchecked(new_ids), unchecked(out), 0
     for old in ids:
         new = target[size] = lookup[old]
         size += (new >= 0) | (new == SENTENCE_END) & is_open
         is_open = (new >= 0) | (new == DROPPED) & is_open
     return size
+
+
+@kernel
+def hash_words(characters: UInt32s, lengths: Int64s, hashes: Int64s) -> None:
+    """The same for a word in any process, unlike Python's own hash."""
+    at = 0
+    for word in range(len(lengths)):
+        digest = _mix(lengths[word] + 1)
+        for character in characters[at : at + lengths[word]]:
+            digest = _mix(digest ^ character)
+        hashes[word], at = _mix(digest), at + lengths[word]

@@ -24,7 +24,7 @@ _NEGLIGIBLE = 0.03
 
 
 @kernel
-def tally(ids: Int32s, weight: int, uses: Int32s) -> None:
+def tally(ids: Int32s, weight: int, uses: Int32s | Int64s) -> None:
     """Add `weight` to `uses` at each of the ids."""
     counts = unchecked(uses)
     for row in ids:
@@ -61,7 +61,7 @@ def check_out(table: Float32s, uses: Int32s, rows: Int32s, row_uses: Int32s, cop
 
 
 @inlined
-def _fade(change: Row, axes: Row, stiffness: Row, uses: int, slices: int) -> None:
+def fade(change: Row, axes: Row, stiffness: Row, uses: int, slices: int) -> None:
     """Shrink a change by exp(-uses * stiffness), along each of the axes and across the rest."""
     along = locals_like(splat(0.0), AXES)
     for k in range(AXES):
@@ -116,7 +116,7 @@ def merge(
                     for j in range(slices):
                         change[j] = splat(0.0)
                 elif uses[worker, slot] * stiffness[0, 0] > _NEGLIGIBLE:
-                    _fade(change, directions, fading, uses[worker, slot], slices)
+                    fade(change, directions, fading, uses[worker, slot], slices)
                 for j in range(slices):
                     prefetch(old + BLOCK * slices + j)
                     change[j] += private[slot * slices + j] - old[j]

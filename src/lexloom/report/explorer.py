@@ -20,7 +20,7 @@ _SETTINGS = ("method", "window", "epochs")
 def contents(model: WordVectors, room: int) -> dict[str, Any]:
     if not len(model):
         raise InputError("The model has no words to explore.")
-    sizes = (size_of(word[:_LONGEST_WORD]) + model.vector_size * 4 // 3 + 1 for word in model)
+    sizes = (size_of(str(word)[:_LONGEST_WORD]) + model.vector_size * 4 // 3 + 1 for word in model)
     count = max(how_many_fit(sizes, room - _MOST_ON_MAP * _BYTES_A_POINT), 1)
     vectors = unit_rows(np.nan_to_num(model.vectors[:count], posinf=0, neginf=0))
     # A byte for each number moves a cosine by about 0.001.
@@ -35,7 +35,7 @@ def contents(model: WordVectors, room: int) -> dict[str, Any]:
         "mapped": len(mapped),
         "chart": loss_chart(model),
         "data": {
-            "words": [word[:_LONGEST_WORD] for word in model.index_to_key[:count]],
+            "words": [str(word)[:_LONGEST_WORD] for word in model.index_to_key[:count]],
             "vectors": base64.b64encode(packed.tobytes()).decode(),
             "points": np.rint(lay_out(mapped) * 10_000).astype(int).tolist(),
             "colours": colours.tolist(),

@@ -74,3 +74,10 @@ SUMMING_UP = re.compile(
     r"|[Ww]e (?:have )?(?:present|propose|introduce|describe|show|conclude|decide|agree))"
 )
 POINTER = re.compile(r"\b(?:Table|Figure|Fig\.|Equation|Appendix) ?\(?\d|\b(?:above|below)[.,:)]")
+# What people write in a survey's box when they have nothing to say.
+NON_ANSWER = re.compile(
+    r"(?i)\W*(?:n/?a|n\.a|nil|null|nan|idk|dunno|not (?:sure|applicable)|all (?:good|fine)"
+    r"|(?:i )?do(?:n['’]?t| not) know"
+    r"|(?:no|nothing|none)(?: (?:further|more|else|other|additional))?"
+    r"(?: (?:comments?|feedback|idea|opinion|answer|suggestions?|to (?:add|say|report)))?)\W*"
+)

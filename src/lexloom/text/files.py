@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
@@ -16,7 +17,8 @@ STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
 # Of a file that is held in memory whole.
 MOST_CHARACTERS = 250_000_000
-_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+_OWN_REPORT = re.compile(rb'name="generator" content="lexloom"|^...source,(group,)?topic,"?0: ')
 _REMEDY = "if that is wrong, set the option 'encoding'."
 _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _TAIL = 1 << 16  # of a block, searched for a place to cut
@@ -44,6 +46,14 @@ def find_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.is_file() or not path.exists())
 
 
+def is_own_report(path: Path) -> bool:
+    """Whether lexloom wrote this page or table, which is then no part of the corpus around it."""
+    if path.suffix.lower() not in (".html", ".csv"):
+        return False
+    with path.open("rb") as file:
+        return bool(_OWN_REPORT.search(file.read(200)))
+
+
 def read_lines(path: Path, encoding: str | None) -> list[str]:
     return "".join(limited(path, decode(path, encoding))).split("\n")
 
@@ -57,7 +67,7 @@ def limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
         yield block
 
 
-def _read_bytes(path: Path) -> Iterator[bytes]:
+def read_bytes(path: Path) -> Iterator[bytes]:
     with xopen(str(path), "rb", threads=0) as stream:
         try:
             while block := stream.read(BLOCK_BYTES):
@@ -69,7 +79,7 @@ def _read_bytes(path: Path) -> Iterator[bytes]:
 
 def decode(path: Path, encoding: str | None) -> Iterator[str]:
     """The text in blocks, with plain newlines."""
-    blocks = _read_bytes(path)
+    blocks = read_bytes(path)
     head = next(blocks, b"")
     if encoding is None:
         # Short of the block's end, so that a character cut in two there is forgiven.
@@ -117,4 +127,10 @@ def lines(blocks: Iterable[str]) -> Iterator[str]:
 def suffix_of(path: Path) -> str:
     """In lower case, and without that of any compression."""
     suffixes = [suffix.lower() for suffix in path.suffixes]
-    return next((suffix for suffix in reversed(suffixes) if suffix not in _COMPRESSED), "")
+    return next((suffix for suffix in reversed(suffixes) if suffix not in COMPRESSED), "")
+
+
+def is_compressed(path: Path) -> bool:
+    """Whatever its suffix."""
+    with path.open("rb") as raw, xopen(str(path), "rb", threads=0) as stream:
+        return raw.read(8) != stream.read(8)

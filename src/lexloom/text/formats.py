@@ -1,6 +1,6 @@
 """Reading one file in the way that its kind calls for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -72,9 +72,8 @@ def _read(path: Path, blocks: Iterator[str], layout: Layout) -> Iterator[Documen
 
 def _read_table(path: Path, rest: Iterator[str], layout: Layout) -> Iterator[Document]:
     head, suffix = next(rest, ""), suffix_of(path)
-    blocks: Iterable[str] = chain([head], rest)
     if suffix in _JSON or (suffix not in _DELIMITED and head.lstrip().startswith(("{", "["))):
-        rows = read_json(path, blocks, is_array=head.lstrip().startswith("["))
+        rows = read_json(path, head, rest)
     else:
-        rows = read_delimited(path, lines(blocks), layout.column)
+        rows = read_delimited(path, lines(chain([head], rest)), layout.column)
     return documents_of(((f"{path}:{number}", row) for number, row in rows), layout, str(path))

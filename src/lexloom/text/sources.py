@@ -7,13 +7,18 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
+from lexloom.arrays import Int64s
 from lexloom.errors import InputError, warn
-from lexloom.text.files import STDIN, NotTextError, find_files
+from lexloom.text.files import STDIN, NotTextError, find_files, is_own_report
 from lexloom.text.formats import as_passages, read_in_pieces, read_whole
 from lexloom.text.tables.columns import documents_of, is_missing
 from lexloom.text.types import Document, DocumentEnd, Layout, Passage, Source
 
 Piece = TypeVar("Piece")
+
+_INTEGERS_AT_ONCE = 1 << 20
 
 
 def read_passages(source: Source, layout: Layout = Layout()) -> Iterator[Passage]:
@@ -23,7 +28,7 @@ def read_passages(source: Source, layout: Layout = Layout()) -> Iterator[Passage
     """
     layout = _settled(layout, source)
     for item in _items(source, layout):
-        if isinstance(item, list):
+        if isinstance(item, list | np.ndarray):
             yield item
             if layout.division:
                 yield DocumentEnd("items")
@@ -42,7 +47,7 @@ def read_documents(source: Source, layout: Layout = Layout()) -> Iterator[Docume
         elif isinstance(item, Path):
             yield from _read_path(item, partial(read_whole, layout=layout))
         elif all(isinstance(token, str) for token in item):
-            yield Document(number, " ".join(item), "items")
+            yield Document(number, " ".join(map(str, item)), "items")
         else:
             raise InputError(f"Document {number} is {item!r:.40}, but tokens must be strings.")
 
@@ -60,9 +65,12 @@ def _settled(layout: Layout, source: Source) -> Layout:
     return layout._replace(division="files") if layout.division == "auto" and not alone else layout
 
 
-def _items(source: Any, layout: Layout) -> Iterator[Document | Path | list[str]]:
+def _items(source: Any, layout: Layout) -> Iterator[Document | Path | list[str] | Int64s]:
     if isinstance(source, str | os.PathLike):
         source = [as_path(source)]
+    elif _holds_integers(source) and not (source.ndim == 2 and layout.division):
+        rows = 1 + _INTEGERS_AT_ONCE // max(source.shape[-1], 1)
+        source = [source] if source.ndim == 1 else np.split(source, range(rows, len(source), rows))
     elif hasattr(source, "iter_rows"):  # a data frame of Polars
         source = source.iter_rows(named=True)
     elif hasattr(source, "iterrows"):  # one of pandas, which would yield its columns' names
@@ -71,7 +79,7 @@ def _items(source: Any, layout: Layout) -> Iterator[Document | Path | list[str]]
         raise InputError(f"Expected text, as a path or an iterable of texts, not {source!r:.40}.")
     items = enumerate(source)
     for number, item in items:
-        if isinstance(item, list):
+        if isinstance(item, list) or _holds_integers(item):
             yield item
         elif isinstance(item, str):
             if number == 0 and os.path.isfile(item):  # noqa: PTH113 - Path raises on long text
@@ -92,6 +100,13 @@ def _items(source: Any, layout: Layout) -> Iterator[Document | Path | list[str]]
             )
 
 
+def _holds_integers(item: Any) -> bool:
+    """uint64 does not fit in int64, so it goes the way of lists."""
+    if not isinstance(item, np.ndarray) or not item.ndim:
+        return False
+    return item.dtype.kind in "iu" and item.dtype != np.uint64
+
+
 def _read_path(path: Path, read: Callable[[Path], Iterable[Piece]]) -> Iterator[Piece]:
     if path != STDIN and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on long text
         hint = "; to use a text itself, put it in a list" if str(path).count(" ") > 3 else ""
@@ -101,7 +116,7 @@ def _read_path(path: Path, read: Callable[[Path], Iterable[Piece]]) -> Iterator[
         return
     for file in find_files(path):
         try:
-            yield from read(file)
+            yield from () if is_own_report(file) else read(file)
         except NotTextError as error:
             warn(f"Skipped a file: {error}")
         except OSError as error:

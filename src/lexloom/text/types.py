@@ -4,7 +4,16 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-Source: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
+import numpy as np
+from numpy.typing import NDArray
+
+# Among integer tokens, what ends a sequence or fills up a row.
+PADDING = -1
+
+Word: TypeAlias = str | int
+Source: TypeAlias = (
+    str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[Word] | None]
+)
 Division: TypeAlias = Literal["lines", "paragraphs", "files"]
 TokenizerName: TypeAlias = Literal["words", "whitespace"]
 Tokenizer: TypeAlias = TokenizerName | Callable[[str], Iterable[str]]
@@ -35,5 +44,6 @@ class DocumentEnd(NamedTuple):
     unit: str
 
 
-# Text that ends in a newline (or in a space, if its line goes on), a sentence's tokens, or a mark.
-Passage: TypeAlias = str | list[str] | DocumentEnd
+# Text that ends in a newline (or in a space, if its line goes on), a sentence's tokens, one or
+# more rows of integer tokens, or a mark.
+Passage: TypeAlias = str | list[str] | NDArray[np.int64] | DocumentEnd

@@ -7,6 +7,7 @@ from lexloom.arrays import Float32s, Int64s, unit_rows
 from lexloom.corpus.account import Account
 from lexloom.corpus.corpus import Corpus
 from lexloom.kernels.interning import SENTENCE_END
+from lexloom.text.types import Word
 from lexloom.topics.matrices import weighted
 from lexloom.vectors.methods import with_defaults
 from lexloom.vectors.pipeline import learn
@@ -49,6 +50,6 @@ def _as_bags(counts: csr_array, frequencies: Int64s, random: np.random.Generator
     sizes = np.diff(counts.indptr)
     order = np.argsort(np.repeat(np.arange(len(sizes)), sizes) + random.random(counts.nnz))
     tokens = np.insert(counts.indices[order], counts.indptr[1:], SENTENCE_END).astype(np.int32)
-    words = list(map(str, range(len(frequencies))))
+    words: list[Word] = list(range(len(frequencies)))
     account = Account(counts.nnz, len(words), 0, 0, 0, 0, len(sizes))
     return Corpus(words, frequencies, frequencies, tokens, int(sizes.max()), account, True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from lexloom.arrays import Float64s, Int64s
 from lexloom.corpus.reader import count_words_in
 from lexloom.errors import InputError
+from lexloom.text.english import NON_ANSWER
 from lexloom.text.languages import Language
 from lexloom.text.words import split_words
 from lexloom.topics.model import Vocabulary
@@ -54,6 +55,14 @@ def count_terms(texts: list[str], vocabulary: Vocabulary, workers: int) -> csr_a
     return _regrouped(counts, _columns(terms, vocabulary.stems), len(vocabulary.stems))
 
 
+def distinct_rows(counts: csr_array) -> tuple[Int64s, Int64s]:
+    """The first of each set of equal rows that hold a term, and for every row its set's size."""
+    cells, first = np.column_stack([counts.indices, counts.data]), dict[bytes, int]()
+    spans = enumerate(pairwise(counts.indptr.tolist()))
+    leaders = [first.setdefault(cells[a:b].tobytes(), row) for row, (a, b) in spans if a < b]
+    return np.array(list(first.values())), np.bincount(leaders, minlength=counts.shape[0])
+
+
 def weighted(counts: csr_array, rarities: Float64s | None) -> csr_array:
     """Damped counts, times any rarities, in rows of unit length."""
     matrix = counts.astype(np.float32)
@@ -65,10 +74,12 @@ def weighted(counts: csr_array, rarities: Float64s | None) -> csr_array:
 
 
 def _word_counts(texts: list[str], workers: int) -> tuple[csr_array, list[str]]:
-    def without_addresses(text: str) -> str:
+    def without_noise(text: str) -> str:
+        if len(text) < 40 and NON_ANSWER.fullmatch(text):
+            return ""
         return _ADDRESS.sub(" ", text) if "@" in text or "://" in text or "www." in text else text
 
-    return count_words_in(map(without_addresses, texts), workers)
+    return count_words_in(map(without_noise, texts), workers)
 
 
 def _columns(terms: Iterable[tuple[str, bool]], stems: Iterable[str]) -> Int64s:

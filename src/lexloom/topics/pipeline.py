@@ -17,7 +17,7 @@ from lexloom.text.types import Document, Layout, Source
 from lexloom.topics.choosing import best, try_counts
 from lexloom.topics.coherence import coherence
 from lexloom.topics.fitting import Sample, topic_weights
-from lexloom.topics.matrices import count_terms, learn_vocabulary, weighted
+from lexloom.topics.matrices import count_terms, distinct_rows, learn_vocabulary, weighted
 from lexloom.topics.model import Topic, TopicModel, Vocabulary, relevant_terms
 from lexloom.topics.options import Options
 from lexloom.topics.quotes import find_quotes
@@ -28,6 +28,8 @@ from lexloom.vectors.progress import Reporter
 _WORDS_SHOWN, _LABEL_WORDS = 10, 3
 # k="auto" leaves each topic at least this many documents.
 _LEAST_DOCUMENTS = 4
+# With fewer distinct documents than this, their copies are all the evidence that there is.
+_FEWEST_DISTINCT = 12
 _LANGUAGE_SAMPLE = 200
 
 
@@ -106,19 +108,26 @@ def _learn(
     pool: Executor,
 ) -> tuple[TopicModel, Float64s, list[Candidate]]:
     k, seed, workers = options["k"], options["seed"], options["workers"]
-    rows = np.flatnonzero(np.diff(counts.indptr))
-    _check_room(k, len(rows), counts.shape[1])
+    filled, (rows, copies) = np.flatnonzero(np.diff(counts.indptr)), distinct_rows(counts)
+    most = min(len(rows), counts.shape[1])
+    _check_room(k, len(filled), most)
+    # Copies weigh in the fit, but they must not land in both halves and vouch for each other.
+    fitted = csr_array(matrix.multiply(copies[:, None].astype(np.float32)))
+    if len(rows) < _FEWEST_DISTINCT:
+        rows, fitted = filled, matrix
     reporter.start_stage("Training word vectors")
-    whole = pool.submit(Sample, counts, matrix, rows, seed)
-    halves = Halves(counts, matrix, rows, seed, pool)
+    whole = pool.submit(Sample, counts, fitted, rows, seed)
+    halves = Halves(counts, fitted, rows, seed, pool)
     evidence = []
-    if k == "auto":
+    if k == "auto" and most == 1:
+        k = 1
+    elif k == "auto":
 
         def stability(count: int) -> float:
             reporter.start_stage(f"Trying {count} topics")
             return halves.agreement(count)
 
-        evidence = try_counts(stability, min(len(rows) // _LEAST_DOCUMENTS, counts.shape[1]))
+        evidence = try_counts(stability, min(len(rows) // _LEAST_DOCUMENTS, most))
         k = best(evidence).k
     reporter.start_stage("Factorising")
     components = whole.result().topics(k, workers)
@@ -130,7 +139,7 @@ def _learn(
         warn("Found no stable topics: two halves of the documents do not give the same ones.")
     if dead := np.count_nonzero(shares < 1e-6):
         warn(f"{dead} of the {k} topics explain nothing; lower the option 'k'.")
-    by_term, topics = counts[rows].tocsc(), []
+    by_term, topics = counts[filled].tocsc(), []
     for number, terms in enumerate(relevant_terms(components, shares, _WORDS_SHOWN)):
         words = [vocabulary.words[term] for term in terms]
         scores = coherence(by_term, terms), float(stabilities[number])
@@ -138,16 +147,16 @@ def _learn(
     return TopicModel(vocabulary, components, topics), weights, evidence
 
 
-def _check_room(k: int | str, documents: int, terms: int) -> None:
+def _check_room(k: int | str, documents: int, most: int) -> None:
     if documents < 2:
         raise InputError(
             "Topics need several documents with words, but the corpus has one; give more, divide "
             "a file with the option 'documents', or summarise it."
         )
-    if (2 if isinstance(k, str) else k) > min(documents, terms):
+    if isinstance(k, int) and k > most:
         raise InputError(
-            f"{documents:,} documents with {terms:,} words in common have no room for so many "
-            f"topics; set the option 'k' to at most {min(documents, terms):,}."
+            f"There are too few distinct documents or shared words for {k} topics; "
+            f"set the option 'k' to at most {most:,}."
         )
 
 

@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
 
 class Group(NamedTuple):
     documents: int
+    """Those that have a topic, over which the shares are taken."""
     shares: list[float]
 
 
@@ -63,12 +64,15 @@ class Topics(TopicModel, Shown):
     def groups(self) -> dict[str, Group]:
         """The topics' shares in each group of `group_by`, the largest group first."""
         members: dict[str, list[int]] = {}
+        has_topic = self.main_topics >= 0
         for row, document in enumerate(self.documents):
             if document.group is not None:
                 members.setdefault(document.group, []).append(row)
         return {
-            name: Group(len(rows), mean_shares(self.document_topics[rows]).tolist())
-            for name, rows in sorted(members.items(), key=lambda item: -len(item[1]))
+            name: Group(
+                int(has_topic[rows].sum()), mean_shares(self.document_topics[rows]).tolist()
+            )
+            for name, rows in sorted(members.items(), key=lambda item: -has_topic[item[1]].sum())
         }
 
     def __str__(self) -> str:

@@ -65,7 +65,7 @@ def _standardized(weights: Float64s) -> Float64s:
 
 def _matched(one: Float64s, other: Float64s) -> float:
     """The mean correlation when each topic is paired with one of the other half."""
-    is_copy = np.tril(one @ one.T > _COPY, -1).any(axis=1)
+    is_copy = np.asarray(np.tril(one @ one.T > _COPY, -1).any(axis=1))
     correlations = (one * ~is_copy[:, None]) @ other.T
     return float(correlations[linear_sum_assignment(-correlations)].clip(0, 1).mean())
 

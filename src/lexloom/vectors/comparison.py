@@ -134,7 +134,7 @@ def _plans(methods: list[Method], given: Mapping[str, object]) -> dict[Method, O
     }
 
 
-def _known_probes(probes: list[str], words: list[str]) -> list[str]:
+def _known_probes(probes: list[str], words: list[Any]) -> list[str]:
     if not probes:
         return list(dict.fromkeys(words[int(place * len(words))] for place in _PROBE_PLACES))
     from lexloom.text.words import fold_word

@@ -1,15 +1,16 @@
 """What the training loop asks of a method."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-from lexloom.arrays import Float32s
+from numpy.typing import NDArray
+
 from lexloom.corpus.corpus import Corpus
 from lexloom.errors import DivergenceError
 from lexloom.vectors.records import Measures
 
 # "input", "output" if there is such a table, and any layers. docs/model-file.md names them.
-Parameters: TypeAlias = dict[str, Float32s]
+Parameters: TypeAlias = dict[str, NDArray[Any]]
 
 # Healthy training stays under the loss of untrained parameters.
 _DIVERGED = 2.0

@@ -39,6 +39,8 @@ _READING = dict.fromkeys(["max_final_vocab", "encoding", "column"]) | {
     "min_count": 5,
     "tokenizer": "words",
     "punctuation": False,
+    "phrases": False,
+    "phrase_threshold": 0.5,
 }
 _ALL = _READING | {
     "vector_size": 100,
@@ -53,15 +55,14 @@ _ALL = _READING | {
 }
 _TRAINED = _ALL | {"epochs": None, "held_out": 0.0, "patience": None}
 _NOISE = _TRAINED | {"negative": 5, "ns_exponent": 0.75}
+_ROUNDS = _NOISE | {"alpha": 0.05, "min_n": 0, "max_n": 0}
 _SOFTMAX = _TRAINED | {"word_weights": None, "documents": None, "sample": 0.0}
 _BATCHED = {"batch_size": None, "scale_grad_by_freq": False}
 _IN_ORDER = {"window": 2, "shrink_windows": False, "hidden_size": 100}
 
 RECIPES: dict[Method, Recipe] = {
-    "skipgram": Recipe("rounds", _NOISE | {"alpha": 0.05}, (15.3, 0.15, 3)),
-    "cbow": Recipe(
-        "rounds", _NOISE | {"alpha": 0.05, "window": 8, "table": "mean"}, (22.9, 0.15, 3)
-    ),
+    "skipgram": Recipe("rounds", _ROUNDS, (15.3, 0.15, 3)),
+    "cbow": Recipe("rounds", _ROUNDS | {"window": 8, "table": "mean"}, (22.9, 0.15, 3)),
     "skipgram-softmax": Recipe("neural.skipgram_softmax", _SOFTMAX | {"alpha": 0.1}, (8, 0, 8)),
     "skipgram-bilinear": Recipe(
         "neural.bilinear", _NOISE | _BATCHED | {"alpha": 0.01}, (4.3, 0.1, 2), False, 1e-3
@@ -86,8 +87,11 @@ def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
     for name in sorted(chosen.keys() - recipe.defaults.keys()):
         others = ", ".join(other for other in RECIPES if name in RECIPES[other].defaults)
         raise InputError(f"The method {method!r} has no option {name!r}; it is for {others}.")
-    implied = {"workers": min(usable_cores(), _MOST_DEFAULT_WORKERS)}
+    implied: dict[str, Any] = {"workers": min(usable_cores(), _MOST_DEFAULT_WORKERS)}
     implied |= {"shrink_windows": False} if chosen.get("window") == "sentence" else {}
+    implied |= {"phrases": True} if "phrase_threshold" in chosen else {}
+    if longest := chosen.get("max_n", chosen.get("min_n") and max(chosen["min_n"], 6)):
+        implied |= {"min_n": min(3, longest), "max_n": longest, "table": "input"}
     options: dict[str, Any] = recipe.defaults | implied | chosen
     _check_together(method, options)
     if recipe.needs_torch:
@@ -128,6 +132,12 @@ def _check_together(method: Method, options: dict[str, Any]) -> None:
         ),
         "Whole-sentence windows cannot shrink; leave out the option 'shrink_windows'.": (
             window == "sentence" and options["shrink_windows"]
+        ),
+        "The option 'min_n' must be from 1 to 'max_n'.": (
+            options.get("max_n") and not 1 <= options["min_n"] <= options["max_n"]
+        ),
+        "N-grams are parts of input vectors, so the option 'table' must be 'input'.": (
+            options.get("max_n") and options["table"] != "input"
         ),
         "The option 'patience' needs the option 'held_out', such as 0.05.": (
             options.get("patience") and not options["held_out"]

@@ -14,7 +14,7 @@ from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to
 from lexloom.kernels.simd import LANES, padded
 from lexloom.vectors.noise_loss import noise_probabilities
 from lexloom.vectors.options import Method, Options
-from lexloom.vectors.replicas import Replicas
+from lexloom.vectors.replicas import Curvature, Replicas
 from lexloom.vectors.schedule import Round, Schedule
 
 _PROBES, _PROBE_WORDS = 512, 6
@@ -109,15 +109,21 @@ class NegativeSampling:
             typical_inputs = inputs[words[probes]]
         return Work(loss, examples, tokens, pairs, typical_inputs, outputs[noise[:probe_count]])
 
-    def merges(self, round_: Round, works: list[Work]) -> Iterator[Callable[[], None]]:
+    def merges(self, curvatures: tuple[Curvature, Curvature]) -> Iterator[Callable[[], None]]:
         """The tasks that end a round. A single worker trains the tables themselves and has none."""
-        tokens = sum(work.tokens for work in works)
-        if not self._replicas or not tokens:
-            return
-        examples, pairs = sum(work.examples for work in works), sum(work.pairs for work in works)
-        output_rate = round_.rate * examples / tokens
-        # In CBOW the words of a window move together, which is stiffer than each moving alone.
-        input_rate = output_rate * (1 + self._options["negative"]) * math.sqrt(pairs / examples)
-        input_replicas, output_replicas = self._replicas
-        yield from input_replicas.merges(np.vstack([w.typical_outputs for w in works]), input_rate)
-        yield from output_replicas.merges(np.vstack([w.typical_inputs for w in works]), output_rate)
+        for replicas, curvature in zip(self._replicas or (), curvatures, strict=False):
+            yield from replicas.merges(curvature)
+
+
+def curvatures(works: list[Work], rate: float, negative: int) -> tuple[Curvature, Curvature]:
+    """For the input and the output table, after a round in which something was trained."""
+    tokens, examples = sum(work.tokens for work in works), sum(work.examples for work in works)
+    output_rate = rate * examples / tokens
+    # In CBOW the words of a window move together, which is stiffer than each moving alone.
+    together = math.sqrt(sum(work.pairs for work in works) / examples)
+    return (
+        Curvature.of(
+            np.vstack([w.typical_outputs for w in works]), output_rate * (1 + negative) * together
+        ),
+        Curvature.of(np.vstack([w.typical_inputs for w in works]), output_rate),
+    )

@@ -38,6 +38,10 @@ class PlainOptions(TypedDict, total=False):
         seed: The same seed and workers give the same model. Default: 1.
         workers: Threads. Default: the usable cores, at most 8.
         punctuation: Keep each punctuation mark as a token. Default: off.
+        phrases: Join words that belong together, as in new_york. Default: off.
+        phrase_threshold: The least NPMI of a phrase, up to 1. Default: 0.5.
+        min_n: The shortest character n-grams, which give unseen words vectors. Default: 3.
+        max_n: The longest. Default: 6 if min_n is given, and else no n-grams.
         held_out: The share of the sentences to score each epoch on, not to train on. Default: 0.
         patience: Stop after this many epochs without a better held-out loss, and keep the best.
         word_weights: For the softmax methods, weight each example by the word that it predicts.
@@ -65,6 +69,10 @@ class PlainOptions(TypedDict, total=False):
     seed: int
     workers: int
     punctuation: bool
+    phrases: bool
+    phrase_threshold: float
+    min_n: int
+    max_n: int
     held_out: float
     patience: int | None
     word_weights: WordWeights | None
@@ -87,7 +95,7 @@ class GivenOptions(PlainOptions, total=False):
     """
 
     window: int | Literal["sentence"] | None
-    tokenizer: Tokenizer
+    tokenizer: Tokenizer | None
 
 
 class Options(PlainOptions, total=False):
@@ -119,6 +127,10 @@ RULES = READING_RULES | {
     "shrink_windows": _SWITCH,
     "center": _SWITCH,
     "punctuation": _SWITCH,
+    "phrases": _SWITCH,
+    "phrase_threshold": number(-1, 1),
+    "min_n": whole_number(0, 32),
+    "max_n": whole_number(0, 32),
     "held_out": number(0, 0.9),
     "patience": whole_number(1),
     "word_weights": one_of(*get_args(WordWeights)),

@@ -1,54 +1,86 @@
 """The stages of `train`: read the corpus, run a method, derive the vectors."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
-from typing import cast
+from typing import Literal, cast
 
 import numpy as np
 
-from lexloom.arrays import Float32s
 from lexloom.corpus.account import Account
-from lexloom.corpus.corpus import Corpus
+from lexloom.corpus.corpus import Corpus, build_corpus
 from lexloom.corpus.holding_out import hold_out
-from lexloom.corpus.reader import read_corpus
+from lexloom.corpus.ledger import Counted
+from lexloom.corpus.phrasing import join_phrases, learn_phrases
+from lexloom.corpus.reader import count_text
+from lexloom.corpus.segments import Splitting
+from lexloom.corpus.tape import in_pieces
 from lexloom.errors import InputError
+from lexloom.text.phrases import Phrases
 from lexloom.text.sources import read_passages
-from lexloom.text.types import Layout, Source
+from lexloom.text.types import Division, Layout, Source, Word
+from lexloom.vectors.derivation import from_tables
+from lexloom.vectors.head_start import HeadStart
 from lexloom.vectors.learner import Parameters
 from lexloom.vectors.loop import run_epochs
 from lexloom.vectors.methods import RECIPES, fit_to_corpus
 from lexloom.vectors.options import Method, Options
 from lexloom.vectors.progress import Reporter
-from lexloom.vectors.records import Epoch
+from lexloom.vectors.records import Epoch, Model
+from lexloom.vectors.subwords import Subwords
 from lexloom.vectors.word_vectors import WordVectors
 
 # Outside the two kernels, time and memory for each token grow with the window.
 _WIDEST_WINDOW = 1000
 
 
-def read(source: Source, options: Options, reporter: Reporter) -> Corpus:
+def count(
+    source: Source,
+    options: Options,
+    known: Sequence[Word] = (),
+    on_tokens: Callable[[int], None] = lambda _: None,
+) -> Counted:
     """Here and below, `with_defaults` has checked the options."""
-    documents = (options["documents"] or "auto") if options.get("word_weights") == "idf" else None
-    corpus = read_corpus(
-        read_passages(source, Layout(options["encoding"], options["column"], documents)),
-        options["tokenizer"],
-        punctuation=options["punctuation"],
-        has_documents=documents is not None,
+    division = _division(options)
+    return count_text(
+        read_passages(source, Layout(options["encoding"], options["column"], division)),
+        Splitting(options["tokenizer"], options["punctuation"], division is not None),
         min_count=options["min_count"],
-        max_words=options["max_final_vocab"],
+        known=known,
         workers=options["workers"],
-        on_tokens=reporter.advance,
+        on_tokens=on_tokens,
+    )
+
+
+def read(source: Source, options: Options, reporter: Reporter, old: Model | None = None) -> Corpus:
+    """`old` is a model to go on from."""
+    min_count, phrases = options["min_count"], old.phrases if old else Phrases()
+    parts = [word for pairs in phrases.passes for pair in pairs for word in pair]
+    counted = count(source, options, [*old.index_to_key, *parts] if old else (), reporter.advance)
+    if options["phrases"]:
+        reporter.start_stage("Finding phrases")
+        counted, phrases = learn_phrases(counted, min_count, options["phrase_threshold"])
+    else:
+        counted = join_phrases(counted, phrases)
+    known = old.key_to_index if old else ()
+    corpus = replace(
+        build_corpus(counted, min_count, options["max_final_vocab"], known), phrases=phrases
     )
     # Unsplit texts look like a list of words too, but have had their own warning.
     lone_words = corpus.account.kept_tokens < 1.01 * corpus.account.sentences
-    if lone_words and not any(" " in word for word in corpus.words):
+    if lone_words and not any(" " in str(word) for word in corpus.words):
         raise InputError(
             "Hardly any sentence holds two words of the vocabulary, so there is nothing to learn "
             "from; give running text, not a word on each line."
         )
-    if documents:
+    if documents := _division(options):
         _check_documents(corpus.account, documents)
     reporter.say(str(corpus.account))
     return corpus
+
+
+def _division(options: Options) -> Division | Literal["auto"] | None:
+    return (options["documents"] or "auto") if options.get("word_weights") == "idf" else None
 
 
 def _check_documents(account: Account, division: str) -> None:
@@ -64,10 +96,16 @@ def _check_documents(account: Account, division: str) -> None:
         )
 
 
-def learn(corpus: Corpus, method: Method, options: Options, reporter: Reporter) -> WordVectors:
+def learn(
+    corpus: Corpus,
+    method: Method,
+    options: Options,
+    reporter: Reporter,
+    start: HeadStart | None = None,
+) -> WordVectors:
     options = fit_to_corpus(method, options, corpus.account.kept_tokens, len(corpus.words))
     numeric = cast(Options, {**options, "window": window_in_words(corpus, method, options)})
-    layers, history, tokens = _run(corpus, method, numeric, reporter)
+    layers, history, tokens = _run(corpus, method, numeric, reporter, start)
     if corpus.longest_sentence > 1 and not tokens:
         raise InputError(
             f"Subsampling at {options['sample']:g} left no two words together; "
@@ -77,9 +115,18 @@ def learn(corpus: Corpus, method: Method, options: Options, reporter: Reporter) 
     for name in layers:
         layers[name] = np.ascontiguousarray(layers[name])
     inputs, outputs = layers.pop("input"), layers.pop("output", None)
+    vectors, offset = from_tables(inputs, outputs, options["table"]), np.zeros_like(inputs[0])
+    if options["center"] and len(vectors) > 1:
+        vectors -= (offset := vectors.mean(axis=0, dtype=np.float64).astype(np.float32))
+    subwords = None
+    if "ngrams" in layers:
+        table, hashes, rows = map(layers.pop, ["ngrams", "hashes", "rows"])
+        subwords = Subwords(options["min_n"], options["max_n"], table, offset, hashes, rows)
     return WordVectors(
         corpus.words,
-        _derive_vectors(inputs, outputs, options),
+        vectors,
+        subwords=subwords,
+        phrases=corpus.phrases,
         input_vectors=inputs,
         output_vectors=outputs,
         layers=layers,
@@ -108,7 +155,7 @@ def window_in_words(corpus: Corpus, method: Method, options: Options) -> int:
 
 
 def _run(
-    corpus: Corpus, method: Method, options: Options, reporter: Reporter
+    corpus: Corpus, method: Method, options: Options, reporter: Reporter, start: HeadStart | None
 ) -> tuple[Parameters, list[Epoch], int]:
     """With the tokens used. Apart from `learn`, so that a learner is freed before it goes on."""
     module = import_module(f"lexloom.vectors.{RECIPES[method].module}")
@@ -120,19 +167,11 @@ def _run(
     held_out = None
     if options["held_out"]:
         corpus, held_out = hold_out(corpus, options["held_out"], options["seed"])
-    with module.learner(corpus, method, options) as learner:
-        reporter.start_training(method, int((corpus.tokens >= 0).sum()), options["epochs"])
+    with module.learner(corpus, method, options, *[start] if start else []) as learner:
+        reporter.start_training(
+            method,
+            sum(int((piece >= 0).sum()) for piece in in_pieces(corpus.tokens)),
+            options["epochs"],
+        )
         parameters, history = run_epochs(learner, held_out, options, reporter)
     return parameters, history, sum(record["tokens"] for record in history)
-
-
-def _derive_vectors(inputs: Float32s, outputs: Float32s | None, options: Options) -> Float32s:
-    vectors = inputs.copy()
-    if outputs is not None and options["table"] == "output":
-        vectors[:] = outputs
-    elif outputs is not None and options["table"] == "mean":
-        vectors += outputs
-        vectors /= 2
-    if options["center"] and len(vectors) > 1:
-        vectors -= vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return vectors

@@ -1,13 +1,19 @@
 """What a trained model holds."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NotRequired, TypedDict
+from itertools import count
+from numbers import Integral
+from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
 
 from lexloom.arrays import Float32s, Int64s
 from lexloom.corpus.account import Account
 from lexloom.errors import InputError
+from lexloom.text.phrases import Phrases
+from lexloom.vectors.subwords import Subwords
+
+Format = Literal["word2vec-text", "word2vec-binary", "glove", "projector"]
 
 
 class Measures(TypedDict):
@@ -42,8 +48,8 @@ class Epoch(Measures):
 class Model:
     """The data of `WordVectors`. Each table has a row for each word."""
 
-    index_to_key: list[str]
-    """The words, by falling frequency."""
+    index_to_key: list[Any]
+    """The words, by falling frequency. They are all strings or all integers."""
     vectors: Float32s
     """What the queries use."""
     _: KW_ONLY
@@ -56,12 +62,15 @@ class Model:
     """The method and every option of the training, with defaults filled in."""
     history: list[Epoch] = field(default_factory=list)
     account: Account | None = None
-    key_to_index: dict[str, int] = field(init=False)
+    subwords: Subwords | None = None
+    phrases: Phrases = field(default_factory=Phrases)
+    key_to_index: dict[Any, int] = field(init=False)
 
     @property
     def parameter_count(self) -> int:
         """How many numbers were learnt."""
-        arrays = [self.input_vectors, self.output_vectors, *self.layers.values()]
+        inputs = self.subwords.vectors if self.subwords else self.input_vectors
+        arrays = [inputs, self.output_vectors, *self.layers.values()]
         return sum(array.size for array in arrays if array is not None) or self.vectors.size
 
     @property
@@ -76,9 +85,12 @@ class Model:
             list(self.index_to_key),
             np.asarray(self.vectors, np.float32),
         )
-        if not all(isinstance(word, str) for word in self.index_to_key):
-            raise InputError("The words of a model must be strings.")
-        self.key_to_index = {word: index for index, word in enumerate(self.index_to_key)}
+        kinds = set(map(type, self.index_to_key))
+        if kinds and all(issubclass(kind, Integral) for kind in kinds):
+            self.index_to_key = list(map(int, self.index_to_key))
+        elif not all(issubclass(kind, str) for kind in kinds):
+            raise InputError("The words of a model must be all strings or all integers.")
+        self.key_to_index = dict(zip(self.index_to_key, count(), strict=False))
         arrays = (self.vectors, self.input_vectors, self.output_vectors, self.counts)
         rows = {array.shape[:1] for array in arrays if array is not None}
         if (

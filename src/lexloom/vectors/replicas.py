@@ -9,6 +9,7 @@ curvature c. So rare rows get the sum of all changes, and the most frequent get 
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,21 @@ from lexloom.kernels.simd import LANES
 LOGISTIC_CURVATURE = 0.2
 # No direction is quite free, since the other table moves too. Tiny vocabularies diverge without it.
 _LEAST_MOMENT = 0.02
+
+
+class Curvature(NamedTuple):
+    """How fast one use of a row undoes earlier changes to it, as the merge kernel takes it."""
+
+    axes: Float32s
+    stiffness: Float32s
+
+    @classmethod
+    def of(cls, partners: Float32s, rate: float) -> "Curvature":
+        """`partners` is a sample of the vectors that a table's rows were multiplied with, and
+        `rate` is the learning rate times the number of such products in one use.
+        """
+        axes, curvature = principal_curvature(partners)
+        return cls(axes, curvature * np.float32(rate * LOGISTIC_CURVATURE))
 
 
 class Replicas:
@@ -53,14 +69,8 @@ class Replicas:
             translate(ids, place_of_row, out)
         return copy, places
 
-    def merges(self, partners: Float32s, rate: float) -> Iterator[Callable[[], None]]:
-        """Tasks that together merge all copies. They may run in any order, or at once.
-
-        `partners` is a sample of the vectors that this table's rows were multiplied with, and
-        `rate` is the learning rate times the number of such products in one use.
-        """
-        axes, curvature = principal_curvature(partners)
-        stiffness = curvature * np.float32(rate * LOGISTIC_CURVATURE)
+    def merges(self, curvature: Curvature) -> Iterator[Callable[[], None]]:
+        """Tasks that together merge all copies. They may run in any order, or at once."""
         # The frequent rows, which come first, are the most work.
         edges = (np.linspace(0, 1, 2 * len(self._sizes) + 1) ** 2 * len(self._table)).astype(
             np.int32
@@ -79,8 +89,7 @@ class Replicas:
                 self._uses,
                 starts.copy(),
                 ends.copy(),
-                axes,
-                stiffness,
+                *curvature,
                 scratch,
             )
 

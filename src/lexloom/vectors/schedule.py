@@ -25,6 +25,8 @@ class Round:
     """Positions in the corpus, for each worker."""
     share: float
     """Of one epoch."""
+    progress: float
+    """The share of all training that is done halfway through it."""
     rate: float
     seed: int
     """For subsampling and window widths. It is the same throughout an epoch."""
@@ -67,6 +69,7 @@ class Schedule:
                     for w in range(self.workers)
                 ],
                 share=size / len(starts),
+                progress=progress,
                 rate=self._alpha * (1 - progress),
                 seed=seed,
                 noise_seeds=random.integers(2**62, size=self.workers).tolist(),

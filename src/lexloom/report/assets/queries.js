@@ -28,7 +28,7 @@ function nearest(vector, count, skipped, among = words.length) {
 }
 
 function find(typed) {
-  const word = typed.trim();
+  const word = typed.trim().replace(/\s+/g, "_"); // a phrase
   return indexOf.get(typed) ?? indexOf.get(word) ?? indexOf.get(word.normalize("NFKC").toLowerCase());
 }
 

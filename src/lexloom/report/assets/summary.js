@@ -34,7 +34,8 @@ function select() {
     return toned(element("li", {}, element("button", { className: "link", dir: "auto", onclick }, text)), data[index].topic);
   });
   byId("selection").replaceChildren(...items);
-  byId("slider").hidden = !topic;
+  byId("threshold").disabled = !topic;
+  byId("slider").title = topic ? "" : "Pick a topic first";
   byId("level").value = byId("threshold").ariaValueText = (threshold / 100).toFixed(2);
   byId("count").textContent =
     countOf(listed.size, "sentence") +

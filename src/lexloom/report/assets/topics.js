@@ -11,14 +11,16 @@ function search() {
   const group = byId("group")?.selectedIndex > 0 ? byId("group").value : null;
   hits = documents.filter(
     (one) =>
-      (!topic || one.weights[0]?.[0] === Number(topic)) &&
+      one.text &&
+      (!topic || (one.weights[0]?.[0] ?? -1) === Number(topic)) &&
       (group === null || one.group === group) &&
       words.every((word) => (one.searched ??= folded(one.text)).includes(word)),
   );
-  if (topic) hits.sort((a, b) => b.weights[0][1] - a.weights[0][1]);
+  const ranked = topic && topic !== "-1";
+  if (ranked) hits.sort((a, b) => b.weights[0][1] - a.weights[0][1]);
   const literal = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   pattern = words.length ? new RegExp(`(${words.map(literal).join("|")})`, "i") : null;
-  byId("count").textContent = countOf(hits.length, "document") + (topic ? " with this as the main topic" : "");
+  byId("count").textContent = countOf(hits.length, "document") + (ranked ? " with this as the main topic" : "");
   byId("hits").replaceChildren();
   showMore();
 }

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 
 from lexloom.errors import InputError
 from lexloom.text.types import Document, Layout
-from lexloom.text.words import count_words
+from lexloom.text.words import split_words
 
 Row: TypeAlias = Mapping[Any, object]
 USUAL_NAME = "text"
 SAMPLE_ROWS = 1000
-# A column is the obvious one if it has this many times the words of any other.
-_OBVIOUS = 3
+# The obvious column has this many times the words of any other, and this many a cell.
+_OBVIOUS, _LEAST_WORDS = 3, 2.8
 _NAMES_SHOWN = 40
 
 
@@ -44,9 +44,7 @@ def text_column(sample: list[Row], wanted: str | None, table: str) -> Any:
     names = _names(sample)
     if wanted or USUAL_NAME in map(plain_name, names):
         return _find(sample, wanted or USUAL_NAME, "column", table)
-    # By distinct cells, since a column of long but repeated labels is not the text.
-    cells = ({cell for row in sample if isinstance(cell := row.get(name), str)} for name in names)
-    words = [sum(size for size in map(count_words, texts) if size > 1) for texts in cells]
+    words = [_prose_words(row.get(name) for row in sample) for name in names]
     if len(names) == 1 or (len(names) > 1 and max(words) > _OBVIOUS * sorted(words)[-2]):
         return names[words.index(max(words))]
     raise NoColumnError(
@@ -72,9 +70,28 @@ def cell_text(value: object) -> str:
     return "" if is_missing(value) else str(value)
 
 
+def _prose_words(cells: Iterable[object]) -> int:
+    """Nothing for names, dates and short labels. Long but repeated labels count once."""
+    texts = {cell for cell in cells if isinstance(cell, str) and cell.strip()}
+    words = sum(not word[0].isdigit() for text in texts for word in split_words(text[:1000]))
+    return words if words >= _LEAST_WORDS * len(texts) else 0
+
+
+def _flat(row: Row, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, cell in row.items():
+        yield from (
+            _flat(cell, f"{prefix}{name}.")
+            if isinstance(cell, dict)
+            else [(f"{prefix}{name}", cell)]
+        )
+
+
 def _checked(rows: Iterable[tuple[str | int, Any]]) -> Iterator[tuple[str | int, Row]]:
     for source, row in rows:
-        yield source, row if isinstance(row, Mapping) else {USUAL_NAME: row}
+        if not isinstance(row, Mapping):
+            yield source, {USUAL_NAME: row}
+        else:
+            yield source, dict(_flat(row)) if dict in map(type, row.values()) else row
 
 
 def _names(sample: list[Row]) -> list[Any]:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from lexloom.errors import InputError
 from lexloom.text.files import MOST_CHARACTERS, suffix_of
+from lexloom.text.sentences import ends_in_stop
 from lexloom.text.tables.columns import SAMPLE_ROWS, Row
 from lexloom.text.tables.grids import Line, named_rows
 
 _SEPARATORS, _NO_SEPARATOR = "\t;,|", "\x1f"
 # The share of the rows that must have the same number of cells, if the first row has another.
-_REGULAR = 0.8
+_REGULAR, _MOST_TITLES = 0.8, 20
 
 
 def read_delimited(
@@ -35,9 +36,18 @@ def _separator(head: list[str], candidates: str) -> str:
     """The one that cuts the rows most evenly. csv.Sniffer is misled by the commas of prose."""
 
     def evenness(separator: str) -> tuple[float, int]:
-        widths = [len(cells) for cells in csv.reader(head, delimiter=separator) if cells] or [1]
+        rows = [cells for cells in csv.reader(head, delimiter=separator) if cells]
+        titles = next((i for i, cells in enumerate(rows[:_MOST_TITLES]) if len(cells) > 1), 0)
+        widths = list(map(len, rows[titles:])) or [1]
         width, count = Counter(widths).most_common(1)[0]
-        fits = width > 1 and (widths[0] == width or count >= _REGULAR * len(widths))
+        # Under what may be the header of one column, commas with spaces after them are prose.
+        spaced = sum(cells[-1].startswith(" ") for cells in rows[titles:])
+        is_prose = 2 * spaced >= count and (titles or count < len(widths) or ends_in_stop(head[0]))
+        fits = (
+            width > 1
+            and not is_prose
+            and (len(rows[0]) == width or count >= _REGULAR * len(widths))
+        )
         return fits * count / len(widths), width
 
     best = max(candidates, key=evenness)
@@ -53,10 +63,13 @@ def _separator(head: list[str], candidates: str) -> str:
 def _is_well_quoted(head: list[str], separator: str) -> bool:
     reader = csv.reader(head, delimiter=separator, strict=True)
     try:
-        list(reader)
+        rows = list(filter(None, reader))
     except csv.Error:
         return reader.line_num == SAMPLE_ROWS  # the sample may end inside a cell
-    return True
+    # Two stray marks would join the rows between them, though each line is a whole row.
+    lines = list(filter(None, head))
+    widths = {line.count(separator) + 1 for line in lines}
+    return len(rows) == len(lines) or len(widths) > 1 or widths == {1}
 
 
 def _parse(path: Path, lines: Iterable[str], separator: str, quoted: bool) -> Iterator[Line]:

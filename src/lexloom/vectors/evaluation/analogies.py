@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
-from lexloom.arrays import Bools, Float32s, Int64s
+from lexloom.arrays import Bools, Float32s, Int64s, unit_rows
 from lexloom.rules import one_of
 from lexloom.vectors.evaluation.files import Analogies
-from lexloom.vectors.evaluation.lookup import UNKNOWN, Lookup, look_up, unit_rows
+from lexloom.vectors.evaluation.lookup import UNKNOWN, Lookup, look_up
 from lexloom.vectors.records import Model
 
 # Our names, then gensim's for the same two.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Float32s, Int64s
+from lexloom.arrays import Int64s
 from lexloom.rules import whole_number
 
 UNKNOWN = -1
@@ -27,6 +27,7 @@ def look_up(words: list[str], keys: list[str], restrict_vocab: int, fold_case: b
     whole_number(1).check("restrict_vocab", restrict_vocab)
 
     def folded(some: Iterable[str]) -> Iterable[str]:
+        some = map(str, some) if keys and isinstance(keys[0], int) else some
         return map(str.upper, some) if fold_case else some
 
     words = list(folded(words))
@@ -36,8 +37,3 @@ def look_up(words: list[str], keys: list[str], restrict_vocab: int, fold_case: b
     first.update(reversed(found))
     indices = np.fromiter(map(first.__getitem__, words), np.int64)
     return Lookup(words, indices, {row: first[word] for word, row in found})
-
-
-def unit_rows(vectors: Float32s) -> Float32s:
-    lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None]
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
