@@ -24,12 +24,17 @@ import lexloom
 # fastText's defaults for skip-gram, but for the epochs.
 EPOCHS = 3
 SETTINGS = f"min_n=3, max_n=6, sample=1e-4, alpha=0.05, epochs={EPOCHS}, workers=2"
+# Taken before saving, for which gensim copies its tables.
+USAGE = """import psutil, resource, time
+print(time.time() - psutil.Process().create_time(), resource.getrusage(0).ru_maxrss)"""
 NGRAM_RUNS = {
     "lexloom": f"""import lexloom
 model = lexloom.train(corpus, tokenizer="whitespace", center=False, {SETTINGS})
+{USAGE}
 model.save(out)""",
     "gensim": f"""from gensim.models import FastText, fasttext
 model = FastText(corpus_file=corpus, sg=1, {SETTINGS})
+{USAGE}
 fasttext.save_facebook_model(model, out)""",
 }
 
@@ -108,7 +113,7 @@ def ngrams(data: Path) -> None:
             usage = subprocess.run(
                 ["time", "-f", "%e %M", *command], capture_output=True, check=True
             )
-            seconds, kilobytes = map(float, usage.stderr.split()[-2:])
+            seconds, kilobytes = map(float, (usage.stdout or usage.stderr).split()[-2:])
             model = lexloom.load(out)
             cosines = [model.n_similarity([a], [b]) for a, b, _ in pairs]
             rare = spearmanr(cosines, [float(rating) for *_, rating in pairs]).statistic

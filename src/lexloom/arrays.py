@@ -27,6 +27,8 @@ def aligned_zeros(*shape: int) -> Float32s:
 
 def unit_rows(rows: NDArray[Any]) -> NDArray[Any]:
     """Each row, or a lone vector, divided by its length unless that is 0."""
+    if rows.ndim == 1:  # several times quicker, which a single query feels
+        return np.asarray(rows / (math.sqrt(rows.dot(rows)) or 1))
     lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
     return np.asarray(rows / np.where(lengths > 0, lengths, 1))
 

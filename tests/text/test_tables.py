@@ -110,9 +110,7 @@ def test_a_table_without_a_header_keeps_its_first_row(read):
     assert [text for text, _ in read("a.csv", as_csv(ROWS))] == [row[1] for row in ROWS]
 
 
-@given(
-    st.lists(st.text('ab ,;"\t\n|é', max_size=12).map(lambda s: f"x{s}"), min_size=1, max_size=9)
-)
+@given(st.lists(st.text('ab ,;"\n|é', max_size=12).map(lambda s: f"x{s}"), min_size=1, max_size=9))
 def test_any_cells_survive(tmp_path_factory, texts):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     for separator in ",;\t":

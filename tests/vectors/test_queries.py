@@ -74,10 +74,10 @@ def test_a_chosen_set_is_filtered_before_the_best_are_taken():
 
 @given(st.integers(0, 99), st.integers(1, 4), st.integers(1, 200), st.integers(1, 12))
 def test_the_best_equal_a_stable_sort_despite_ties(seed, queries, size, count):
-    scores = np.random.default_rng(seed).integers(9, size=(queries, size)).astype(np.float32)
+    scores = np.random.default_rng(seed).integers(-4, 5, size=(queries, size)).astype(np.float32)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(neighbours, "_SCORES_AT_ONCE", 40)
-        patch.setattr(neighbours, "_FIRST_LOOK", 5)
+        patch.setattr(neighbours, "_SAMPLE", 5)
         found, _ = neighbours.best_matches(lambda s: scores[:, s], queries, size, min(count, size))
     np.testing.assert_array_equal(found, np.argsort(-scores, kind="stable")[:, :count])
 

@@ -10,7 +10,7 @@ from lexloom.arrays import Int64s
 from lexloom.corpus.encoder import FIRST_ID
 from lexloom.corpus.ledger import Counted
 from lexloom.corpus.segments import count_ids
-from lexloom.corpus.tape import Tape
+from lexloom.corpus.tape import Pieces
 from lexloom.errors import InputError
 from lexloom.kernels.pairs import frequent_followers, gather_followers, join_pairs
 from lexloom.text.english import FUNCTION_WORDS
@@ -77,14 +77,10 @@ def _join(counted: Counted, pairs: dict[Pair, float]) -> Counted:
         if first in ids and second in ids
     ]
     firsts, seconds, results = np.array(sorted(rules), np.int32).reshape(-1, 3).T.copy()
-    starts, tape = firsts.searchsorted(np.arange(FIRST_ID + len(ids) + 1)).astype(np.int32), Tape()
-    places = []
+    starts = firsts.searchsorted(np.arange(FIRST_ID + len(ids) + 1)).astype(np.int32)
+    pieces = Pieces()
     for piece in counted.pieces():
         tokens = np.empty_like(piece)
-        places.append(tape.append(tokens[: join_pairs(piece, starts, seconds, results, tokens)]))
-
-    def pieces() -> Iterator[np.ndarray]:
-        return map(tape.read, places)
-
-    counts = count_ids(pieces(), FIRST_ID + len(ids))
-    return replace(counted, words=list(ids), counts=counts, pieces=pieces)
+        pieces.append(tokens[: join_pairs(piece, starts, seconds, results, tokens)])
+    counts = count_ids(pieces, FIRST_ID + len(ids))
+    return replace(counted, words=list(ids), counts=counts, pieces=pieces.__iter__)

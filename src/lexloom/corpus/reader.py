@@ -46,7 +46,7 @@ def count_text(
     held = [next(segments, None) or read_segment([], splitting), *islice(segments, 1)]
     if len(held) == 1:
         words, counts, pieces, documents, pretokenized = held[0]
-        return Counted(words, counts, partial(iter, pieces), documents, pretokenized)
+        return Counted(words, counts, pieces.__iter__, documents, pretokenized)
     ledger = Ledger()
     while held:
         ledger.add(held.pop(0))

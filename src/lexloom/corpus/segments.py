@@ -11,6 +11,7 @@ from lexloom.cores import map_ahead, threads
 from lexloom.corpus.chunks import ChunkInterner, Chunks
 from lexloom.corpus.documents import Documents
 from lexloom.corpus.encoder import END, FIRST_ID, Encoder
+from lexloom.corpus.tape import Pieces
 from lexloom.errors import InputError
 from lexloom.kernels.merging import tally
 from lexloom.text.sentences import sentence_lines
@@ -27,7 +28,7 @@ class Segment(NamedTuple):
     words: list[Word]
     counts: Int64s
     """For each of an `Encoder`'s ids."""
-    pieces: list[Int32s]
+    pieces: Pieces
     documents: Documents
     pretokenized: bool
     """Whether all tokens came ready, from lists or from the user's own tokenizer."""
@@ -54,7 +55,7 @@ def read_segment(
     raw, marks = splitting.tokenizer == "words", splitting.punctuation
     interner = ChunkInterner(simpler_bytes() if raw and not marks else None)
     encoder = Encoder((split_words_and_marks if marks else split_words) if raw else str.split)
-    documents, pieces, pretokenized, tokens = Documents(), [], True, 0
+    documents, pieces, pretokenized, tokens = Documents(), Pieces(), True, 0
 
     def parts() -> Iterator[Batch]:
         for passage in passages:
@@ -76,13 +77,14 @@ def read_segment(
         for batch in map_ahead(helper, intern, batches, 2) if workers > 1 else map(intern, batches):
             pretokenized &= not isinstance(batch, Chunks)
             if isinstance(batch, Chunks):
-                pieces.append(encoder.encode_chunks(batch))
+                piece = encoder.encode_chunks(batch)
             elif isinstance(batch, list):
-                pieces.append(encoder.encode_tokens(batch))
+                piece = encoder.encode_tokens(batch)
             else:
-                pieces.append(encoder.encode_numbers(batch))
-            tokens += len(pieces[-1])
-            on_tokens(int(np.count_nonzero(pieces[-1])))
+                piece = encoder.encode_numbers(batch)
+            pieces.append(piece)
+            tokens += len(piece)
+            on_tokens(int(np.count_nonzero(piece)))
     words = encoder.words()
     return Segment(words, count_ids(pieces, FIRST_ID + len(words)), pieces, documents, pretokenized)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from lexloom.arrays import Bytes, Float32s, aligned_zeros
 from lexloom.corpus.corpus import Corpus
+from lexloom.corpus.tape import gather_blocks, is_mapped
 from lexloom.corpus.windows import keep_probabilities
 from lexloom.kernels.negative_sampling import NOISE_STRIDE, cbow_trainer, skipgram_trainer
 from lexloom.kernels.sampling import alias_table, draw_noise, sample_windows, to_threshold
@@ -18,6 +19,8 @@ from lexloom.vectors.replicas import Curvature, Replicas
 from lexloom.vectors.schedule import Round, Schedule
 
 _PROBES, _PROBE_WORDS = 512, 6
+# Subsampling stretches a window, so a block that is copied takes this many on each side.
+_MARGIN_WINDOWS = 4
 
 
 class Work(NamedTuple):
@@ -71,14 +74,19 @@ class NegativeSampling:
         """Train a worker's blocks. Workers may do so at the same time."""
         options, negative = self._options, self._options["negative"]
         windows = np.empty((3, self._capacity), np.int32)
+        text, starts, seed = self._corpus.tokens, round_.block_starts[worker], round_.seed
+        if is_mapped(text):
+            margin = min(_MARGIN_WINDOWS * options["window"], self._corpus.longest_sentence)
+            text, starts = gather_blocks(text, starts, self._schedule.block_size, margin)
+            seed = round_.noise_seeds[worker] // 2
         size = sample_windows(
-            self._corpus.tokens,
-            round_.block_starts[worker],
+            text,
+            starts,
             self._schedule.block_size,
             self._keep,
             options["window"],
             options["shrink_windows"],
-            round_.seed,
+            seed,
             windows,
         )
         words, firsts, lasts = (row[:size] for row in windows)

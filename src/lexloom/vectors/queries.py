@@ -1,12 +1,15 @@
 """Comparing words, under gensim's names and with its results."""
 
+import math
 from collections.abc import Callable, Iterable
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any, TypeAlias, overload
 
 import numpy as np
 
 from lexloom.arrays import Float32s, Int64s, unit_rows
+from lexloom.cores import one_blas_thread, threads, usable_cores
 from lexloom.errors import InputError, warn
 from lexloom.rules import whole_number
 from lexloom.text.types import Word
@@ -17,6 +20,7 @@ Terms: TypeAlias = Term | Iterable[Term | tuple[Term, float]] | None
 Neighbours: TypeAlias = list[tuple[Any, float]]
 Rows: TypeAlias = slice | Int64s
 
+_FEWEST_QUERIES = 64
 _COUNT = whole_number(0)
 
 
@@ -110,20 +114,24 @@ class Queries(Lookups):
         among: Iterable[Word] | None = None,
     ) -> list[Neighbours]:
         """`most_similar` for each of many words, vectors or lists of terms, at once."""
-        rows, given, found = (
-            self._rows(slice(restrict_vocab or None), among),
-            self._listed(queries),
-            [],
-        )
-        for start in range(0, len(given), QUERIES_AT_ONCE):
-            pairs = [self._query(terms, None) for terms in given[start : start + QUERIES_AT_ONCE]]
-            matrix = np.array([query for query, _ in pairs])
+        rows = self._rows(slice(restrict_vocab or None), among)
+        pairs = [self._query(terms, None) for terms in self._listed(queries)]
 
-            def cosines(some: Rows, matrix: Float32s = matrix) -> Float32s:
+        def answer(batch: list[tuple[Float32s, set[int]]]) -> list[Neighbours]:
+            matrix = np.array([query for query, _ in batch])
+
+            def cosines(some: Rows) -> Float32s:
                 return matrix @ (self._vectors[some] * self._inverse_lengths()[some, None]).T
 
-            found += self._search(cosines, [asked for _, asked in pairs], rows, topn)
-        return found
+            return self._search(cosines, [asked for _, asked in batch], rows, topn)
+
+        # Threads of our own, since the BLAS's would idle while the best are picked.
+        size = min(max(math.ceil(len(pairs) / usable_cores()), _FEWEST_QUERIES), QUERIES_AT_ONCE)
+        batches = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+        if len(batches) == 1:
+            return answer(batches[0])
+        with one_blas_thread(), threads(usable_cores()) as pool:
+            return list(chain.from_iterable(pool.map(answer, batches)))
 
     def most_similar_cosmul(
         self,
@@ -166,6 +174,9 @@ class Queries(Lookups):
 
     def _query(self, positive: Terms, negative: Terms) -> tuple[Float32s, set[int]]:
         """The unit vector to search by, and the rows of the words in it."""
+        if negative is None and isinstance(positive, str) and positive in self.key_to_index:
+            row = self.key_to_index[positive]
+            return self._vectors[row] * self._inverse_lengths()[row], {row}
         # As in gensim, a weight that is given stands as it is, also among the negative terms.
         pairs = [
             term if isinstance(term, tuple) else (term, sign)
@@ -197,9 +208,9 @@ class Queries(Lookups):
         return np.sort(rows[(start <= rows) & (rows < stop)])
 
     def _cosines(self, query: Float32s, rows: Rows) -> Float32s:
-        cosines = self._vectors[rows] @ query
+        cosines = self._vectors[rows].dot(query)
         cosines *= self._inverse_lengths()[rows]
-        return cosines
+        return np.asarray(cosines)
 
     def _search(
         self, scores_of: Callable[[Rows], Float32s], asked: list[set[int]], rows: Rows, topn: int

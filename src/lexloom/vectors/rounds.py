@@ -19,7 +19,7 @@ from lexloom.vectors.ngram_table import NgramTable
 from lexloom.vectors.noise_loss import measure_against_noise
 from lexloom.vectors.options import Method, Options
 from lexloom.vectors.records import Measures
-from lexloom.vectors.schedule import Round, Schedule
+from lexloom.vectors.schedule import LONGEST_ROUND, Round, Schedule
 
 
 class Rounds:
@@ -38,6 +38,8 @@ class Rounds:
             options["workers"],
             options["alpha"],
             options["seed"],
+            # Shorter rounds hold fewer rows, which makes up for the memory of the n-grams.
+            LONGEST_ROUND // 4 if options["max_n"] else LONGEST_ROUND,
         )
         self._model = NegativeSampling(corpus, method, options, self._schedule)
         self._start, self._ngrams = start, None

@@ -10,7 +10,7 @@ from lexloom.arrays import Int64s
 
 # In tokens for one worker. Rounds start short, while the tables change fastest, and their longest
 # bounds a worker's memory.
-_FIRST_ROUND, _LONGEST_ROUND = 2_000, 1_000_000
+_FIRST_ROUND, LONGEST_ROUND = 2_000, 1_000_000
 # With two workers, a round is at most this share of the training so far, and of all of it.
 _SHARE_OF_PAST, _SHARE_OF_ALL = 1 / 4, 1 / 40
 # With less text than this each, more workers only add merges.
@@ -36,14 +36,22 @@ class Round:
 class Schedule:
     """Splits the epochs into rounds. The same arguments always give the same rounds."""
 
-    def __init__(self, length: int, epochs: int, workers: int, alpha: float, seed: int) -> None:
+    def __init__(
+        self,
+        length: int,
+        epochs: int,
+        workers: int,
+        alpha: float,
+        seed: int,
+        longest_round: int = LONGEST_ROUND,
+    ) -> None:
         self.workers = max(1, min(workers, length // _LEAST_SHARE))
         self.block_size = min(max(length // 512, 16), 1024)
         self._length, self._epochs, self._alpha, self._seed = length, epochs, alpha, seed
         # The more workers, the more each one misses of what the others learn in a round.
         self._caution = max(1, math.log2(self.workers))
         longest = length * epochs / self.workers * _SHARE_OF_ALL / self._caution
-        longest = min(max(longest, _FIRST_ROUND), _LONGEST_ROUND)
+        longest = min(max(longest, _FIRST_ROUND), longest_round)
         self.most_blocks = math.ceil(min(longest, length / self.workers) / self.block_size)
 
     def rounds(self, epoch: int) -> Iterator[Round]:

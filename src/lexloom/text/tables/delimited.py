@@ -35,7 +35,7 @@ def read_delimited(
 def _separator(head: list[str], candidates: str) -> str:
     """The one that cuts the rows most evenly. csv.Sniffer is misled by the commas of prose."""
 
-    def evenness(separator: str) -> tuple[float, int]:
+    def evenness(separator: str) -> tuple[bool, float, int]:
         rows = [cells for cells in csv.reader(head, delimiter=separator) if cells]
         titles = next((i for i, cells in enumerate(rows[:_MOST_TITLES]) if len(cells) > 1), 0)
         widths = list(map(len, rows[titles:])) or [1]
@@ -48,10 +48,11 @@ def _separator(head: list[str], candidates: str) -> str:
             and not is_prose
             and (len(rows[0]) == width or count >= _REGULAR * len(widths))
         )
-        return fits * count / len(widths), width
+        regular = count >= _REGULAR * len(widths)
+        return fits and regular and not titles, fits * count / len(widths), width
 
     best = max(candidates, key=evenness)
-    if evenness(best)[0]:
+    if evenness(best)[1]:
         return best
     first = next(filter(str.strip, head), "")
     # Names are not followed by spaces, as the commas of a first answer are.
