@@ -12,7 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-EXTRAS = "documents,sklearn"
+EXTRAS = "cluster,documents,sklearn"
 TASKS = {
     "demo": [["lexloom", "demo"]],
     "test": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest"]],

@@ -21,8 +21,8 @@ from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.holding_out import hold_out
 from lexloom.corpus.windows import find_windows, reach
 from lexloom.vectors.methods import with_defaults
-from lexloom.vectors.pipeline import read
 from lexloom.vectors.progress import reporting
+from lexloom.vectors.reading import read
 from lexloom.vectors.word_weights import word_weights
 
 STORIES = "corpora/stories.jsonl"

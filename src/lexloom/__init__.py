@@ -12,7 +12,7 @@ from lexloom.errors import (
 )
 from lexloom.extras import require_extra
 from lexloom.summary.result import Summary
-from lexloom.summary.summarizing import summarize
+from lexloom.summary.summarizing import summarize, summarize_each
 from lexloom.topics.finding import find_topics
 from lexloom.topics.model import TopicModel, load_topics
 from lexloom.topics.result import Topics
@@ -41,6 +41,7 @@ __all__ = [
     "load",
     "load_topics",
     "summarize",
+    "summarize_each",
     "train",
 ]
 

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from lexloom.errors import MissingExtraError
 
-_MODULES = {"documents": ["python_calamine"], "sklearn": ["sklearn"], "torch": ["torch"]}
+_MODULES = {
+    "cluster": ["distributed"],
+    "documents": ["python_calamine"],
+    "sklearn": ["sklearn"],
+    "torch": ["torch"],
+}
 
 
 def require_extra(extra: str, feature: str) -> None:

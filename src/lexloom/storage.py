@@ -15,7 +15,7 @@ from lexloom.arrays import Bytes
 from lexloom.atomic import replacing
 from lexloom.errors import InputError
 
-Kind = Literal["vectors", "topics"]
+Kind = Literal["vectors", "topics", "checkpoint"]
 Tensors = dict[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
@@ -25,6 +25,7 @@ _TYPES = {"U8": "u1", "I32": "<i4", "U32": "<u4", "I64": "<i8", "F32": "<f4", "F
 _ABOUT = {
     "vectors": "word vectors, which 'lexloom train' writes and lexloom.load opens",
     "topics": "topics, which 'lexloom topics -o' writes and lexloom.load_topics opens",
+    "checkpoint": "a checkpoint, which 'lexloom train --resume' goes on from",
 }
 
 

@@ -24,7 +24,8 @@ def test_scikit_learns_checks(estimator, check):
 
 
 def test_it_has_scikit_learns_parameters_and_defaults():
-    assert NMF().get_params() == sklearn.decomposition.NMF().get_params() | {"workers": None}
+    own = {"workers": None, "device": "cpu", "cluster": None}
+    assert NMF().get_params() == sklearn.decomposition.NMF().get_params() | own
 
 
 @LOSSES

@@ -7,8 +7,8 @@ from samples import theme_purity
 
 import lexloom
 from lexloom.arrays import aligned_zeros
-from lexloom.vectors.ngram_table import NgramTable
-from lexloom.vectors.replicas import Curvature
+from lexloom.vectors.rounds.ngram_table import NgramTable
+from lexloom.vectors.rounds.replicas import Curvature
 from lexloom.vectors.subwords import ngram_hashes
 
 

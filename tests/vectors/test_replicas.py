@@ -4,7 +4,13 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.vectors.replicas import LOGISTIC_CURVATURE, Curvature, Replicas, principal_curvature
+from lexloom.vectors.rounds.replicas import (
+    LOGISTIC_CURVATURE,
+    Curvature,
+    Replicas,
+    claim,
+    principal_curvature,
+)
 
 
 @given(
@@ -22,7 +28,8 @@ def test_the_merge_equals_the_reference(seed, workers, vocabulary, rate):
     replicas = Replicas(table, workers, most_rows=100)
     for worker in range(workers):
         ids = (random.zipf(1.2, random.integers(100)) % vocabulary).astype(np.int32)
-        copy, (places,) = replicas.check_out(worker, (ids, 3))
+        wanted, (places,) = claim(vocabulary, (ids, 3))
+        copy = replicas.check_out(worker, wanted)
         np.testing.assert_array_equal(copy[places], start[ids])
         assert len(set(places)) == places.max(initial=-1) + 1
         changes[worker, ids] = random.normal(size=(len(ids), 32))

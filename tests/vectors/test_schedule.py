@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.vectors.schedule import Schedule
+from lexloom.vectors.rounds.schedule import Schedule
 
 
 @given(st.integers(1, 3_000_000), st.integers(1, 4), st.integers(1, 40))

@@ -49,7 +49,7 @@ def test_early_stopping_keeps_the_best_epoch(train_by_epochs, sentences, monkeyp
     vectors = train_by_epochs(sentences[:150], patience=2, **options)
     best = vectors.kept_epoch["epoch"]
     assert len(vectors.history) == best + 2 < 300
-    monkeypatch.setattr(loop, "range", lambda _: range(best), raising=False)
+    monkeypatch.setattr(loop, "_is_finished", lambda history, _: len(history) == best)
     np.testing.assert_array_equal(
         vectors.vectors, train_by_epochs(sentences[:150], **options).vectors
     )
@@ -131,7 +131,8 @@ def test_texts_wrapped_in_lists(train):
             "only plain files, and this corpus has items",
         ),
         (["a b"], {"punctuation": True, "tokenizer": "whitespace"}, "needs the tokenizer"),
-        (["a b"], {"device": "cuda"}, "only on the CPU"),
+        (["a b"], {"method": "pca", "device": "cuda"}, "only on the CPU"),
+        (["a b"], {"device": "cuda:99"}, "finds no GPU"),
         (["a b"], {"device": "gpu"}, "'cpu', 'cuda'"),
         (["a b"], {"method": "cbow-softmax", "device": "cuda:99"}, "finds no GPU"),
     ],

@@ -11,6 +11,9 @@ from rich.cells import cell_len
 Flag = Annotated[bool, Parameter(negative=())]
 AsJson = Annotated[Flag, Parameter(name="--json", help="Print the result as JSON.")]
 Quiet = Annotated[Flag, Parameter(alias="-q", help="Show no progress.")]
+ClusterAddress = Annotated[
+    str | None, Parameter(help='Work on a Dask cluster: its scheduler\'s address, or "local".')
+]
 TextPath = Annotated[
     str,
     Parameter(

@@ -8,16 +8,19 @@ from typing import Annotated, Any, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, Flag, TextPath, show
+from lexloom.cli.console import AsJson, ClusterAddress, Flag, TextPath, show
 from lexloom.cli.outputs import Html, check_outputs
+from lexloom.errors import InputError
 from lexloom.summary.options import PlainOptions
 
 
 def summarize(
     *text: TextPath,
+    each: Flag = False,
     table: Flag = False,
     k: Annotated[int | None, Parameter(alias="-k")] = None,
     vectors: Path | None = None,
+    cluster: ClusterAddress = None,
     html: Html = None,
     as_json: AsJson = False,
     **options: Unpack[PlainOptions],
@@ -25,6 +28,7 @@ def summarize(
     """Print the sentences that cover the topics of one document or many.
 
     Args:
+        each: Summarise each document on its own. --json then prints a line for each.
         table: Print the keywords, the topics, and every sentence with its topic weights.
         k: The number of topics. Default: by the text's length.
         vectors: A file that train wrote. Words near those of the query then match too.
@@ -33,16 +37,29 @@ def summarize(
 
     paths = list(map(as_path, text))
     check_outputs([*paths, vectors], html=html)
-    summary = lexloom.summarize(paths, k=k, vectors=vectors, **options)
+    if each and html:
+        raise InputError("A report holds one summary; leave out --each or --html.")
+    if each:
+        for one in lexloom.summarize_each(paths, k=k, vectors=vectors, cluster=cluster, **options):
+            _show(one, table, as_json, source=one.documents[0].source)
+        return
+    summary = lexloom.summarize(paths, k=k, vectors=vectors, cluster=cluster, **options)
     if html:
         summary.to_html(html)
+    _show(summary, table, as_json)
+
+
+def _show(summary: lexloom.Summary, table: bool, as_json: bool, **about: object) -> None:
     if as_json:
-        print(json.dumps(_as_data(summary, table)))
-    elif table:
+        print(json.dumps(about | _as_data(summary, table)))
+        return
+    if about:
+        show(f"{about['source']}:")
+    if table and summary.all_sentences:
         _show_table(summary)
     else:
         for sentence in summary.sentences:
-            show(str(sentence))
+            show("  " * bool(about) + str(sentence))
 
 
 def show_topics(summary: lexloom.Summary) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Unpack
 from cyclopts import Parameter
 
 import lexloom
-from lexloom.cli.console import AsJson, Flag, Quiet, TextPath
+from lexloom.cli.console import AsJson, ClusterAddress, Flag, Quiet, TextPath
 from lexloom.cli.outputs import check_model_output, check_outputs
 from lexloom.errors import InputError
 from lexloom.storage import stored_kind
@@ -42,6 +42,10 @@ def train(
     method: Method | None = None,
     start: Path | None = None,
     freeze: Flag = False,
+    resume: Flag = False,
+    checkpoint: Path | None = None,
+    checkpoint_every: float = 60,
+    cluster: ClusterAddress = None,
     window: Window = None,
     tokenizer: NamedTokenizer = None,
     quiet: Quiet = False,
@@ -55,22 +59,33 @@ def train(
         method: How to learn. Default: skipgram.
         start: Vectors to train on from. New words are added to them.
         freeze: Keep the vectors of the start's words as they are.
+        resume: Go on from the checkpoint of an interrupted run, if there is one.
+        checkpoint: Where to keep the run's state until it ends. Default: beside the output.
+        checkpoint_every: Seconds between checkpoints.
     """
     from lexloom.text.sources import as_path
 
     paths = list(map(as_path, corpus))
     check_model_output(output, "vectors")
+    checkpoint = checkpoint or output.with_name(f"{output.name}.checkpoint")
+    if checkpoint.resolve() == output.resolve():
+        raise InputError("The checkpoint and the output must be two files.")
     vectors = lexloom.train(
         paths,
         method,
         start=start,
         freeze=freeze,
+        checkpoint=checkpoint,
+        checkpoint_every=checkpoint_every,
+        resume=resume,
+        cluster=cluster,
         window=window,
         tokenizer=tokenizer,
         progress=not quiet,
         **options,
     )
     vectors.save(output)
+    checkpoint.unlink(missing_ok=True)
     if as_json:
         print(json.dumps({"output": str(output), "words": len(vectors), **describe(vectors)}))
     elif not quiet:

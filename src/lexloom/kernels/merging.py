@@ -40,24 +40,33 @@ def translate(ids: Int32s, mapping: Int32s, out: Int32s) -> None:
 
 
 @kernel
-def check_out(table: Float32s, uses: Int32s, rows: Int32s, row_uses: Int32s, copy: Float32s) -> int:
-    """Pack the rows that have uses into `copy`, in order, and return how many there are.
+def pack_uses(uses: Int32s, rows: Int32s, row_uses: Int32s) -> int:
+    """List the rows that have uses, in order, and return how many there are.
 
-    `rows` and `row_uses` get their ids and uses, and need one spare entry. `uses` is overwritten
-    with each used row's place in the copy.
+    `rows` and `row_uses` need one spare entry. `uses` is overwritten with each used row's place.
     """
-    slices = table.shape[1] // LANES
     size = 0
     for row in range(len(uses)):
         rows[size], row_uses[size] = row, uses[row]
         uses[row], size = size, size + (uses[row] > 0)
-    shared, private = as_row(unchecked(table)), as_row(unchecked(copy))
-    for slot in range(size):
-        source, coming = shared + rows[slot] * slices, shared + rows[min(slot + 8, size)] * slices
+    return size
+
+
+@kernel
+def copy_rows(table: Float32s, rows: Int32s, copy: Float32s) -> None:
+    slices, shared, private = (
+        table.shape[1] // LANES,
+        as_row(unchecked(table)),
+        as_row(unchecked(copy)),
+    )
+    for slot in range(len(rows)):
+        source, coming = (
+            shared + rows[slot] * slices,
+            shared + rows[min(slot + 8, len(rows) - 1)] * slices,
+        )
         for j in range(slices):
             prefetch(coming + j)
             private[slot * slices + j] = source[j]
-    return size
 
 
 @inlined
@@ -85,6 +94,7 @@ def fade(change: Row, axes: Row, stiffness: Row, uses: int, slices: int) -> None
 def merge(
     table: Float32s,
     copies: Float32s,
+    shifts: Int64s,
     rows: Int32s,
     uses: Int32s,
     cursors: Int64s,
@@ -95,8 +105,9 @@ def merge(
 ) -> None:
     """Add the workers' changes to the table, each one fading those before it.
 
-    Worker w contributes `copies[w, cursors[w]:ends[w]]`, which `check_out` filled. `axes` has
-    AXES rows. The vector `stiffness[0]` begins with their stiffnesses, the greatest first, and
+    Worker w contributes the entries from `cursors[w]` up to `ends[w]` of `rows` and `uses`. Each
+    one's copy is `shifts[w]` rows further on in `copies`. `axes` has AXES rows.
+    The vector `stiffness[0]` begins with their stiffnesses, the greatest first, and
     `stiffness[1]` repeats that of all other directions. `scratch` has BLOCK rows.
     """
     slices = table.shape[1] // LANES
@@ -106,17 +117,17 @@ def merge(
     for block in range(0, len(table), BLOCK):
         for row in range(BLOCK):
             changed[row] = False
-        for worker in range(len(copies)):
-            private = as_row(unchecked(copies)) + worker * copies.shape[1] * slices
+        for worker in range(len(shifts)):
+            private = as_row(unchecked(copies)) + shifts[worker] * slices
             slot = cursors[worker]
-            while slot < ends[worker] and rows[worker, slot] < block + BLOCK:
-                row = rows[worker, slot] - block
+            while slot < ends[worker] and rows[slot] < block + BLOCK:
+                row = rows[slot] - block
                 change, old = changes + row * slices, shared + (block + row) * slices
                 if not changed[row]:
                     for j in range(slices):
                         change[j] = splat(0.0)
-                elif uses[worker, slot] * stiffness[0, 0] > _NEGLIGIBLE:
-                    fade(change, directions, fading, uses[worker, slot], slices)
+                elif uses[slot] * stiffness[0, 0] > _NEGLIGIBLE:
+                    fade(change, directions, fading, uses[slot], slices)
                 for j in range(slices):
                     prefetch(old + BLOCK * slices + j)
                     change[j] += private[slot * slices + j] - old[j]

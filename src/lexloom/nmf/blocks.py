@@ -1,6 +1,6 @@
 """What the solvers need of some rows of a matrix, and the dense form of it."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -36,16 +36,20 @@ class DenseBlock:
     def kl_step(
         self, own: Float32s, previous: Float32s, terms: Terms, step: int, measure: bool
     ) -> float:
-        other, costs, floors, l2, lift = terms
-        ratios = own @ other.T
+        ratios = own @ terms.other.T
         np.divide(self._values, ratios, out=ratios)
-        gains = ratios @ other
-        totals = np.vecdot(own, gains)[:, None]
-        new = stepped(own, gains, costs, l2, totals * lift)
-        ahead = extrapolated(new, previous, step)
-        cost, squares = (ahead @ costs)[:, None], np.vecdot(ahead, ahead)[:, None]
-        previous[:], own[:] = new, ahead * best_scale(totals, cost, squares, l2) + floors
+        take_step(own, previous, ratios @ terms.other, terms, step, np.vecdot)
         if not measure:
             return 0.0
         ratios += TINY
         return float(np.vecdot(self._values, np.log(ratios, out=ratios)).sum(dtype=np.float64))
+
+
+def take_step(own: Any, previous: Any, gains: Any, terms: Terms, step: int, dot: Any) -> None:
+    """The KL step for whole arrays or tensors, given `dot` for the products of their rows."""
+    _, costs, floors, l2, lift = terms
+    totals = dot(own, gains)[:, None]
+    new = stepped(own, gains, costs, l2, totals * lift)
+    ahead = extrapolated(new, previous, step)
+    cost, squares = (ahead @ costs)[:, None], dot(ahead, ahead)[:, None]
+    previous[:], own[:] = new, ahead * best_scale(totals, cost, squares, l2) + floors

@@ -11,8 +11,9 @@ import numpy as np
 from lexloom.arrays import Float32s, Float64s
 from lexloom.nmf import kl
 from lexloom.nmf.inputs import as_sparse, is_quicker_sparse, normalized
-from lexloom.nmf.matrix import Matrix, on_threads
+from lexloom.nmf.matrix import Matrix
 from lexloom.nmf.penalty import NO_PENALTY, Penalties, Penalty
+from lexloom.nmf.places import Elsewhere, placed
 from lexloom.nmf.starts import Factors, Start, start
 
 Loss = Literal["kl", "frobenius"]
@@ -66,6 +67,7 @@ def factorize(
     seed: int = 1,
     workers: int = 1,
     settle: bool = True,
+    elsewhere: Elsewhere = Elsewhere(),
 ) -> Factorization:
     """Factorise a NumPy or SciPy matrix. `init` is a kind of start, or W and H.
 
@@ -76,7 +78,7 @@ def factorize(
     if settle and is_quicker_sparse(values):
         values = as_sparse(values)
     loss_exponent, half = exponent * solver.DEGREE, exponent // 2
-    with on_threads(values, workers) as matrix:
+    with placed(values, workers, elsewhere) as matrix:
         if isinstance(init, tuple):
             w, h = (np.ldexp(factor, -half).astype(np.float32) for factor in (init[0], init[1].T))
         else:
@@ -91,7 +93,7 @@ def factorize(
             w, h = factors
             if converged := _has_converged(history, tolerance, ceiling):
                 break
-        h = _cleaned(h)
+        w, h = matrix.download(w), _cleaned(matrix.download(h))
         if settle:
             w = _solve(solver, matrix, h, on_w)
         final = max(solver.loss(matrix, (w, h)), 0.0)
@@ -101,13 +103,18 @@ def factorize(
 
 
 def project(
-    values: Any, h: Float64s, loss: Loss = "kl", penalty: Penalty = NO_PENALTY, workers: int = 1
+    values: Any,
+    h: Float64s,
+    loss: Loss = "kl",
+    penalty: Penalty = NO_PENALTY,
+    workers: int = 1,
+    elsewhere: Elsewhere = Elsewhere(),
 ) -> Float64s:
     """The best W for a matrix and fixed topics. No row's result depends on the other rows."""
     solver = _solver(loss)
     (values, exponent), (topics, h_exponent) = normalized(values, "X"), normalized(h, "H")
     penalty = penalty.rescaled(exponent - h_exponent, exponent * solver.DEGREE)
-    with on_threads(as_sparse(values), workers) as matrix:
+    with placed(as_sparse(values), workers, elsewhere) as matrix:
         return _restored(_solve(solver, matrix, topics.T, penalty), exponent - h_exponent)
 
 

@@ -2,22 +2,25 @@
 
 import warnings
 from numbers import Integral, Real
-from typing import Any, ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils._param_validation import Interval, Options, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lexloom.arrays import Float64s
+from lexloom.cluster.connection import connected
 from lexloom.cores import usable_cores
+from lexloom.devices import check_device
 from lexloom.errors import InputError, warn
 from lexloom.nmf.engine import MOST_TOPICS, Factorization, Loss, factorize, project
 from lexloom.nmf.inputs import normalized
 from lexloom.nmf.penalty import Penalty
+from lexloom.nmf.places import Elsewhere
 from lexloom.nmf.starts import Start
 
 _LOSSES: dict[str | float, Loss] = {
@@ -48,6 +51,8 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         l1_ratio: The share of each penalty that is L1. The rest is L2.
         verbose: Print the loss of each iteration, once the fit is done.
         workers: Threads. None is the usable cores.
+        device: "cpu", "cuda", or one such as "cuda:1".
+        cluster: A Dask client, a scheduler's address or "local", to fit on.
 
     Attributes:
         components_: H, with a row for each topic.
@@ -71,6 +76,8 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         "verbose": ["verbose"],
         "shuffle": ["boolean"],
         "workers": [Interval(Integral, 1, 1024, closed="both"), None],
+        "device": [str],
+        "cluster": "no_validation",
     }
 
     def __init__(
@@ -89,11 +96,14 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         verbose: int = 0,
         shuffle: bool = False,
         workers: int | None = None,
+        device: str = "cpu",
+        cluster: object = None,
     ) -> None:
         self.n_components, self.init, self.beta_loss = n_components, init, beta_loss
         self.tol, self.max_iter, self.random_state = tol, max_iter, random_state
         self.alpha_W, self.alpha_H, self.l1_ratio = alpha_W, alpha_H, l1_ratio
         self.solver, self.shuffle, self.verbose, self.workers = solver, shuffle, verbose, workers
+        self.device, self.cluster = device, cluster
 
     def fit(self, X: Any, y: object = None, **start: Any) -> Self:
         """Learn the topics of X. `start` is W and H, for `init="custom"`."""
@@ -103,20 +113,28 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
     def fit_transform(self, X: Any, y: object = None, W: Any = None, H: Any = None) -> NDArray[Any]:
         """Learn the topics of X and return W, which is what `transform(X)` then gives."""
         self._validate_params()
+        check_device(self.device)
+        if self.cluster is not None and self.device != "cpu":
+            raise InputError("Give only one of the options 'device' and 'cluster'.")
         X = self._checked(X, reset=True)
         init, topics = self._start(X.shape, W, H)
         alpha_H = self.alpha_W if self.alpha_H == "same" else self.alpha_H
-        result = factorize(
-            X,
-            topics,
-            _LOSSES[self.beta_loss],
-            init=init,
-            penalties=(self._penalty(self.alpha_W, X.shape[1]), self._penalty(alpha_H, X.shape[0])),
-            tolerance=self.tol,
-            max_iterations=self.max_iter,
-            seed=check_random_state(self.random_state).randint(2**31 - 1),
-            workers=self.workers or usable_cores(),
-        )
+        with connected(self.cluster, self.workers) as cluster:
+            result = factorize(
+                X,
+                topics,
+                _LOSSES[self.beta_loss],
+                init=init,
+                penalties=(
+                    self._penalty(self.alpha_W, X.shape[1]),
+                    self._penalty(alpha_H, X.shape[0]),
+                ),
+                tolerance=self.tol,
+                max_iterations=self.max_iter,
+                seed=check_random_state(self.random_state).randint(2**31 - 1),
+                workers=self.workers or usable_cores(),
+                elsewhere=Elsewhere(self.device, cluster),
+            )
         self.components_, self.n_components_ = result.h.astype(X.dtype, copy=False), topics
         self.reconstruction_err_ = (2 * result.loss) ** 0.5
         self.loss_history_, self.n_iter_ = result.history, len(result.history)
@@ -130,13 +148,23 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         check_is_fitted(self)
         X = self._checked(X, reset=False)
         loss, penalty = _LOSSES[self.beta_loss], self._penalty(self.alpha_W, X.shape[1])
-        weights = project(X, self.components_, loss, penalty, self.workers or usable_cores())
+        check_device(self.device)
+        workers, elsewhere = self.workers or usable_cores(), Elsewhere(self.device)
+        weights = project(X, self.components_, loss, penalty, workers, elsewhere)
         return weights.astype(X.dtype, copy=False)
 
     def inverse_transform(self, X: Any) -> NDArray[Any]:
         """The matrix that these topic weights stand for."""
         check_is_fitted(self)
         return np.asarray(X @ self.components_)
+
+    def __sklearn_clone__(self) -> Self:
+        """A client cannot be copied, so clones share it."""
+        own = self.get_params() | {"cluster": None}
+        twin = type(self)(**clone(own, safe=False)).set_params(cluster=self.cluster)
+        if hasattr(self, "_sklearn_output_config"):
+            twin._sklearn_output_config = dict(self._sklearn_output_config)
+        return cast(Self, twin)
 
     @property
     def _n_features_out(self) -> int:

@@ -27,7 +27,7 @@ def iterate(
     The momentum follows Ang and Gillis (2019): it grows while the loss falls, and else starts anew.
     """
     topics, constant = start[0].shape[1], ceiling(matrix)
-    w, h = (widened(factor, LANES) for factor in start)
+    w, h = (widened(factor, max(LANES, matrix.lanes)) for factor in start)
     last_w, last_h, h_gram = w.copy(), h.copy(), _gram(h, topics)
     momentum, limit, best = 0.0, 1.0, math.inf
     while True:
@@ -47,7 +47,7 @@ def iterate(
 
 def solve(matrix: Matrix, h: Float32s, penalty: Penalty) -> Float32s:
     """The best W for this Hᵀ, each row on its own."""
-    topics, wide = h.shape[1], widened(h, LANES)
+    topics, wide = h.shape[1], widened(h, max(LANES, matrix.lanes))
     w, gram = aligned_zeros(matrix.shape[0], wide.shape[1]), _gram(wide, topics)
 
     def solve_block(block: Block) -> None:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lexloom.arrays import Float32s, aligned_zeros
+from lexloom.arrays import Float32s, Float64s, aligned_zeros
 from lexloom.cores import one_blas_thread
 from lexloom.nmf.blocks import Block, DenseBlock
 from lexloom.nmf.inputs import Values, as_sparse
@@ -24,21 +24,40 @@ _LEAST_DENSE_ROWS = 32
 
 
 class Matrix:
+    """Subclasses keep their blocks elsewhere, and perhaps the factors too."""
+
     def __init__(self, values: Values, pool: Executor | None) -> None:
         self.values, self._pool = values, pool
         self.shape: tuple[int, int] = values.shape
-        self.blocks: Sequence[Block]
-        if isinstance(values, np.ndarray):
+        self.entries: Float32s = (
+            values.ravel("K") if isinstance(values, np.ndarray) else values.data
+        )
+        self.blocks, self.lanes = self._divide()
+
+    def like(self, values: Values) -> "Matrix":
+        return Matrix(values, self._pool)
+
+    def upload(self, array: Any) -> Any:
+        """An array as the blocks' KL steps take it."""
+        return array
+
+    def download(self, array: Any) -> Float32s:
+        return np.asarray(array)
+
+    def column_sums(self, factor: Any) -> Float64s:
+        # Several times quicker than summing down narrow columns.
+        return np.asarray(np.ones(len(factor), np.float32) @ factor, np.float64)
+
+    def _divide(self) -> tuple[Sequence[Block], int]:
+        """The blocks, and the multiple to which they need a factor's rows padded."""
+        if isinstance(values := self.values, np.ndarray):
             step = max(_DENSE_BLOCK // self.shape[1], _LEAST_DENSE_ROWS)
             spans = [slice(start, start + step) for start in range(0, len(values), step)]
-            self.blocks, self.lanes = [DenseBlock(rows, values[rows]) for rows in spans], 1
-            self.entries: Float32s = values.ravel("K")
-        else:
-            from lexloom.kernels.simd import LANES
-            from lexloom.nmf.sparse_blocks import sparse_blocks
+            return [DenseBlock(rows, values[rows]) for rows in spans], 1
+        from lexloom.kernels.simd import LANES
+        from lexloom.nmf.sparse_blocks import sparse_blocks
 
-            self.blocks, self.lanes = sparse_blocks(values, _SPARSE_BLOCK), LANES
-            self.entries = values.data
+        return sparse_blocks(values, _SPARSE_BLOCK), LANES
 
     @cached_property
     def transposed(self) -> "Matrix":
@@ -47,12 +66,12 @@ class Matrix:
         if not isinstance(turned, np.ndarray):
             turned = turned.tocsr()
             turned.sum_duplicates()
-        return Matrix(turned, self._pool)
+        return self.like(turned)
 
     @property
     def sparse(self) -> "Matrix":
         dense = isinstance(self.values, np.ndarray)
-        return Matrix(as_sparse(self.values), self._pool) if dense else self
+        return self.like(as_sparse(self.values)) if dense else self
 
     @cached_property
     def total(self) -> float:

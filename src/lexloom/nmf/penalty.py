@@ -19,7 +19,7 @@ class Penalty(NamedTuple):
     def on(self, factor: Float32s) -> float:
         if not any(self):
             return 0.0
-        return float((factor * (self.l1 + self.l2 / 2 * factor)).sum(dtype=np.float64))
+        return float((factor * (self.l1 + self.l2 / 2 * factor)).sum())
 
     def rescaled(self, factor_exponent: int, loss_exponent: int) -> "Penalty":
         """The same penalty, for a factor and a loss that are divided by these powers of two."""

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict, cast, get_args
 
 from lexloom.errors import InputError
 from lexloom.rules import READING_RULES, STRING, Rule, checked, number, one_of, whole_number
-from lexloom.vectors.word_vectors import WordVectors
+from lexloom.vectors.word_vectors import WordVectors, load
 
 Weighting = Literal["tfidf", "binary", "normalized"]
 
@@ -79,4 +79,6 @@ def with_defaults(given: Mapping[str, object]) -> Options:
     for name, needed in ("vectors", "query"), ("threshold", "topic"):
         if name in chosen and needed not in chosen:
             raise InputError(f"The option {name!r} has no effect without the option {needed!r}.")
+    if isinstance(chosen.get("vectors"), str | os.PathLike):
+        chosen["vectors"] = load(chosen["vectors"])
     return cast(Options, {**_DEFAULTS, **chosen})

@@ -1,10 +1,11 @@
 """The stages of `summarize`: read, find the topics, weigh, pick."""
 
-import os
+from typing import cast
 
 import numpy as np
 
 from lexloom.arrays import Bools, Float64s
+from lexloom.cluster.connection import Cluster
 from lexloom.errors import InputError
 from lexloom.summary import order
 from lexloom.summary.budget import budget_for
@@ -17,19 +18,32 @@ from lexloom.summary.selection import select
 from lexloom.summary.themes import Themes, find_themes
 from lexloom.summary.worth import assess, specificity
 from lexloom.text.sources import read_documents
-from lexloom.text.types import Layout, Source
-from lexloom.vectors.word_vectors import load
+from lexloom.text.types import Document, Layout, Source
+from lexloom.vectors.word_vectors import WordVectors
 
 _WORDS_SHOWN = 10
 
 
-def read_and_summarize(source: Source, options: Options) -> Summary:
+def read(source: Source, options: Options) -> list[Document]:
+    return list(read_documents(source, Layout(options.get("encoding"), options.get("column"))))
+
+
+def summarize_one(options: Options, document: Document) -> Summary:
+    """A document that has nothing to pick from gets an empty summary, and ends no batch."""
+    if not any(map(str.isalnum, document.text)):
+        return Summary([], [], [], "", [], np.zeros((0, 0)), [document])
+    try:
+        return summarize_documents([document], options)
+    except InputError as error:
+        raise InputError(f"In the document {document.source}: {error}") from error
+
+
+def summarize_documents(
+    documents: list[Document], options: Options, cluster: Cluster | None = None
+) -> Summary:
     """`summarize`, for options that `with_defaults` has checked."""
-    vectors, query = options.get("vectors"), options.get("query")
-    if isinstance(vectors, str | os.PathLike):
-        vectors = load(vectors)
-    documents = read_documents(source, Layout(options.get("encoding"), options.get("column")))
-    reading = read_sentences(documents, options.get("language"))
+    vectors, query = cast(WordVectors | None, options.get("vectors")), options.get("query")
+    reading = read_sentences(documents, options.get("language"), cluster)
     cohesion = order.cohesion(reading)
     themes = find_themes(reading, cohesion, options.get("k"), options["weighting"], options["seed"])
     earliness = order.earliness(reading, themes.weights, order.primacy(reading, cohesion))

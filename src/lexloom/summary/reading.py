@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from functools import partial
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lexloom.arrays import Int64s
+from lexloom.cluster.connection import Cluster
 from lexloom.corpus.terms import TermMatrix, Terms, find_terms
 from lexloom.errors import InputError
 from lexloom.summary.grading import Grade, grade
@@ -54,15 +56,18 @@ class Reading:
     grades: Int64s
 
 
-def read_sentences(source: Iterable[Document], language: str | None) -> Reading:
+def read_sentences(
+    source: Iterable[Document], language: str | None, cluster: Cluster | None = None
+) -> Reading:
     """`language` is the user's choice, if there is one."""
     given = None if language is None else language_code(language)
     documents = list(source)
     usual = given or detect_language("\n".join(document.text for document in documents))
-    spans: list[Span] = []
-    for number, (_, text, *_) in enumerate(documents):
-        may_differ = not given and len(documents) > 1 and len(text) >= _ENOUGH_TO_DETECT
-        spans += _split(number, text, detect_language(text) if may_differ else usual)
+    split = partial(_spans_of, usual, not given and len(documents) > 1)
+    numbered = list(enumerate(document.text for document in documents))
+    spans = list(
+        chain.from_iterable(cluster.map(split, numbered) if cluster else map(split, numbered))
+    )
     terms = find_terms((span.spoken, span.language) for span in spans)
     if not terms.words:
         raise InputError("The text holds no words.")
@@ -76,6 +81,12 @@ def read_sentences(source: Iterable[Document], language: str | None) -> Reading:
     return Reading(
         documents, usual, spans, terms, content, span_of, document_of, lengths, offsets, grades
     )
+
+
+def _spans_of(usual: str, may_differ: bool, numbered: tuple[int, str]) -> list[Span]:
+    number, text = numbered
+    language = detect_language(text) if may_differ and len(text) >= _ENOUGH_TO_DETECT else usual
+    return list(_split(number, text, language))
 
 
 def _split(document: int, text: str, language: str) -> Iterator[Span]:

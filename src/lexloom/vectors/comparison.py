@@ -67,8 +67,9 @@ def compare(
         progress: As for `train`.
         **options: As for `train`. Each goes to the methods that can honour it.
     """
-    from lexloom.vectors.pipeline import learn, read, window_in_words
+    from lexloom.vectors.pipeline import learn, window_in_words
     from lexloom.vectors.progress import reporting
+    from lexloom.vectors.reading import read
 
     plans = _plans(_available() if methods is None else _listed(methods), options)
     files = {str(path): read_test(path) for path in _listed(tests)}

@@ -84,6 +84,10 @@ class HeadStart:
         warming = self._outputs is None and progress < _WARM_UP
         self._restore(inputs, outputs, self._known & (self._frozen[self._rows] | warming))
 
+    def essentials(self) -> list[Any]:
+        """The arrays that tell this start from another."""
+        return [self._inputs, self._frozen, self._rows]
+
     def joined(self, new: WordVectors) -> WordVectors:
         """The old words and the new. Old ones that were frozen or did not occur are unchanged."""
         old, rows, known = self.old, self._rows, self._known

@@ -17,7 +17,7 @@ _DIVERGED = 2.0
 
 
 class Learner(Protocol):
-    """Each method's module has a context manager `learner(corpus, method, options)` for one."""
+    """Each method's module has a context manager `learner` that gives one."""
 
     def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
         """Epochs count from 0. `on_progress` hears of each further share of one."""
@@ -27,6 +27,12 @@ class Learner(Protocol):
 
     def parameters(self) -> Parameters:
         """They may be views, which further training changes."""
+
+    def state(self) -> Parameters:
+        """All that training goes on from, between epochs or when `on_progress` is called."""
+
+    def restore(self, state: Parameters) -> None:
+        """The next `train_epoch` takes up where the state was left."""
 
 
 def check_loss(loss: float, untrained_loss: float, epoch: int, alpha: float) -> None:

@@ -1,10 +1,12 @@
 """The seven methods: which options each honours, with what defaults, and where its code is."""
 
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Any, NamedTuple, cast, get_args
 
 from lexloom.cores import usable_cores
-from lexloom.errors import InputError
+from lexloom.devices import check_device
+from lexloom.errors import InputError, MissingExtraError
 from lexloom.extras import require_extra
 from lexloom.rules import checked, one_of
 from lexloom.vectors.options import RULES, Method, Options
@@ -29,9 +31,13 @@ class Recipe(NamedTuple):
     def needs_torch(self) -> bool:
         return self.module.startswith("neural.")
 
+    @property
+    def in_rounds(self) -> bool:
+        return self.module.startswith("rounds.")
+
     def honours(self, name: str, value: object) -> bool:
         """Whether the method has the option, and is not bound to another value of it."""
-        free = {"table": self.has_output_table, "device": self.needs_torch}.get(name, True)
+        free = {"table": self.has_output_table, "device": self.module != "pca"}.get(name, True)
         return name in self.defaults and (free or value == self.defaults[name])
 
 
@@ -61,8 +67,8 @@ _BATCHED = {"batch_size": None, "scale_grad_by_freq": False}
 _IN_ORDER = {"window": 2, "shrink_windows": False, "hidden_size": 100}
 
 RECIPES: dict[Method, Recipe] = {
-    "skipgram": Recipe("rounds", _ROUNDS, (15.3, 0.15, 3)),
-    "cbow": Recipe("rounds", _ROUNDS | {"window": 8, "table": "mean"}, (22.9, 0.15, 3)),
+    "skipgram": Recipe("rounds.learning", _ROUNDS, (15.3, 0.15, 3)),
+    "cbow": Recipe("rounds.learning", _ROUNDS | {"window": 8, "table": "mean"}, (22.9, 0.15, 3)),
     "skipgram-softmax": Recipe("neural.skipgram_softmax", _SOFTMAX | {"alpha": 0.1}, (8, 0, 8)),
     "skipgram-bilinear": Recipe(
         "neural.bilinear", _NOISE | _BATCHED | {"alpha": 0.01}, (4.3, 0.1, 2), False, 1e-3
@@ -96,9 +102,9 @@ def with_defaults(method: Method, given: Mapping[str, object]) -> Options:
     _check_together(method, options)
     if recipe.needs_torch:
         require_extra("torch", f"The method {method!r}")
-        from lexloom.vectors.neural.descent import check_device
-
-        check_device(options["device"])
+    check_device(options["device"])
+    if recipe.in_rounds and options["device"] != "cpu" and not find_spec("triton"):
+        raise MissingExtraError(f"On a GPU, {method} needs Triton: pip install triton")
     return cast(Options, options)
 
 

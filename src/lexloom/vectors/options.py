@@ -1,8 +1,8 @@
 """The options of `train`: their meaning and their limits."""
 
-import re
 from typing import Literal, TypedDict, get_args
 
+from lexloom.devices import DEVICE
 from lexloom.rules import READING_RULES, Rule, number, one_of, whole_number
 from lexloom.text.types import Division, Tokenizer, TokenizerName
 
@@ -50,7 +50,7 @@ class PlainOptions(TypedDict, total=False):
         scale_grad_by_freq: Divide a word's gradient by its count in the batch. Default: off.
         hidden_size: Units in the hidden layer of cbow-hidden. Default: 100.
         association: What pca reduces: positive PMI (the default), or the contexts' raw shares.
-        device: Where the PyTorch methods train: cpu (the default), cuda, or one such as cuda:1.
+        device: Where to train: cpu (the default), cuda, or one such as cuda:1.
         encoding: The encoding of the files. Default: detected for each.
         column: The column of a table that holds the text. Default: the obvious one.
     """
@@ -139,11 +139,7 @@ RULES = READING_RULES | {
     "scale_grad_by_freq": _SWITCH,
     "hidden_size": whole_number(1, 10_000),
     "association": one_of(*get_args(Association)),
-    "device": Rule(
-        "'cpu', 'cuda' or one such as 'cuda:1'",
-        lambda value: bool(re.fullmatch("cpu|cuda(:[0-9]+)?", str(value))),
-        str,
-    ),
+    "device": DEVICE,
     "tokenizer": Rule(
         _NAMED_TOKENIZER.allowed, lambda value: callable(value) or _NAMED_TOKENIZER.accepts(value)
     ),

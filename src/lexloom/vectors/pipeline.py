@@ -1,99 +1,34 @@
-"""The stages of `train`: read the corpus, run a method, derive the vectors."""
+"""The stages of `train` after reading: run a method, derive the vectors."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+import zlib
+from functools import cache, partial
 from importlib import import_module
-from typing import Literal, cast
+from itertools import chain
+from typing import Any, cast
 
 import numpy as np
 
-from lexloom.corpus.account import Account
-from lexloom.corpus.corpus import Corpus, build_corpus
+from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.holding_out import hold_out
-from lexloom.corpus.ledger import Counted
-from lexloom.corpus.phrasing import join_phrases, learn_phrases
-from lexloom.corpus.reader import count_text
-from lexloom.corpus.segments import Splitting
 from lexloom.corpus.tape import in_pieces
+from lexloom.devices import on_device
 from lexloom.errors import InputError
-from lexloom.text.phrases import Phrases
-from lexloom.text.sources import read_passages
-from lexloom.text.types import Division, Layout, Source, Word
+from lexloom.storage import pack_words
 from lexloom.vectors.derivation import from_tables
+from lexloom.vectors.footprint import check_memory
 from lexloom.vectors.head_start import HeadStart
 from lexloom.vectors.learner import Parameters
 from lexloom.vectors.loop import run_epochs
 from lexloom.vectors.methods import RECIPES, fit_to_corpus
 from lexloom.vectors.options import Method, Options
 from lexloom.vectors.progress import Reporter
-from lexloom.vectors.records import Epoch, Model
+from lexloom.vectors.records import Epoch
 from lexloom.vectors.subwords import Subwords
+from lexloom.vectors.support import Support
 from lexloom.vectors.word_vectors import WordVectors
 
 # Outside the two kernels, time and memory for each token grow with the window.
 _WIDEST_WINDOW = 1000
-
-
-def count(
-    source: Source,
-    options: Options,
-    known: Sequence[Word] = (),
-    on_tokens: Callable[[int], None] = lambda _: None,
-) -> Counted:
-    """Here and below, `with_defaults` has checked the options."""
-    division = _division(options)
-    return count_text(
-        read_passages(source, Layout(options["encoding"], options["column"], division)),
-        Splitting(options["tokenizer"], options["punctuation"], division is not None),
-        min_count=options["min_count"],
-        known=known,
-        workers=options["workers"],
-        on_tokens=on_tokens,
-    )
-
-
-def read(source: Source, options: Options, reporter: Reporter, old: Model | None = None) -> Corpus:
-    """`old` is a model to go on from."""
-    min_count, phrases = options["min_count"], old.phrases if old else Phrases()
-    parts = [word for pairs in phrases.passes for pair in pairs for word in pair]
-    counted = count(source, options, [*old.index_to_key, *parts] if old else (), reporter.advance)
-    if options["phrases"]:
-        reporter.start_stage("Finding phrases")
-        counted, phrases = learn_phrases(counted, min_count, options["phrase_threshold"])
-    else:
-        counted = join_phrases(counted, phrases)
-    known = old.key_to_index if old else ()
-    corpus = replace(
-        build_corpus(counted, min_count, options["max_final_vocab"], known), phrases=phrases
-    )
-    # Unsplit texts look like a list of words too, but have had their own warning.
-    lone_words = corpus.account.kept_tokens < 1.01 * corpus.account.sentences
-    if lone_words and not any(" " in str(word) for word in corpus.words):
-        raise InputError(
-            "Hardly any sentence holds two words of the vocabulary, so there is nothing to learn "
-            "from; give running text, not a word on each line."
-        )
-    if documents := _division(options):
-        _check_documents(corpus.account, documents)
-    reporter.say(str(corpus.account))
-    return corpus
-
-
-def _division(options: Options) -> Division | Literal["auto"] | None:
-    return (options["documents"] or "auto") if options.get("word_weights") == "idf" else None
-
-
-def _check_documents(account: Account, division: str) -> None:
-    if division != "auto" and division not in account.document_unit:
-        raise InputError(
-            "The option 'documents' divides only plain files, and this corpus has "
-            f"{account.document_unit}, each of which is a document; leave it out."
-        )
-    if account.documents < 2:
-        raise InputError(
-            "IDF weights need several documents, but the corpus is one; give more, divide a file "
-            "with the option 'documents', or set 'word_weights' to 'surprisal'."
-        )
 
 
 def learn(
@@ -101,11 +36,15 @@ def learn(
     method: Method,
     options: Options,
     reporter: Reporter,
-    start: HeadStart | None = None,
+    support: Support = Support(),
 ) -> WordVectors:
     options = fit_to_corpus(method, options, corpus.account.kept_tokens, len(corpus.words))
     numeric = cast(Options, {**options, "window": window_in_words(corpus, method, options)})
-    layers, history, tokens = _run(corpus, method, numeric, reporter, start)
+    tokenizer = "custom" if corpus.pretokenized else options["tokenizer"]
+    settings = {"method": method, **dict(sorted(options.items())), "tokenizer": tokenizer}
+    check_memory(corpus, method, numeric, options["device"] == "cpu" and not support.cluster)
+    with on_device(options["device"]):
+        layers, history, tokens = _run(corpus, method, numeric, settings, reporter, support)
     if corpus.longest_sentence > 1 and not tokens:
         raise InputError(
             f"Subsampling at {options['sample']:g} left no two words together; "
@@ -122,7 +61,7 @@ def learn(
     if "ngrams" in layers:
         table, hashes, rows = map(layers.pop, ["ngrams", "hashes", "rows"])
         subwords = Subwords(options["min_n"], options["max_n"], table, offset, hashes, rows)
-    return WordVectors(
+    learnt = WordVectors(
         corpus.words,
         vectors,
         subwords=subwords,
@@ -131,21 +70,18 @@ def learn(
         output_vectors=outputs,
         layers=layers,
         counts=corpus.counts,
-        settings={
-            "method": method,
-            **dict(sorted(options.items())),
-            "tokenizer": "custom" if corpus.pretokenized else options["tokenizer"],
-        },
+        settings=settings,
         history=history,
         account=corpus.account,
     )
+    return support.start.joined(learnt) if support.start else learnt
 
 
 def window_in_words(corpus: Corpus, method: Method, options: Options) -> int:
     """The window as a number, or an error if it is too wide for this corpus."""
     whole = isinstance(options["window"], str)
     window = corpus.longest_sentence if whole else options["window"]
-    limited = whole or RECIPES[method].module != "rounds"
+    limited = whole or not RECIPES[method].in_rounds
     if limited and min(window, corpus.longest_sentence) > _WIDEST_WINDOW:
         raise InputError(
             f"A sentence has {corpus.longest_sentence:,} tokens, too many for such wide windows; "
@@ -155,7 +91,12 @@ def window_in_words(corpus: Corpus, method: Method, options: Options) -> int:
 
 
 def _run(
-    corpus: Corpus, method: Method, options: Options, reporter: Reporter, start: HeadStart | None
+    corpus: Corpus,
+    method: Method,
+    options: Options,
+    settings: dict[str, Any],
+    reporter: Reporter,
+    support: Support,
 ) -> tuple[Parameters, list[Epoch], int]:
     """With the tokens used. Apart from `learn`, so that a learner is freed before it goes on."""
     module = import_module(f"lexloom.vectors.{RECIPES[method].module}")
@@ -164,14 +105,27 @@ def _run(
         counts, tokens = module.count_contexts(corpus, options)
         vectors = module.principal_components(counts, options["association"], options)
         return {"input": vectors}, [], tokens
-    held_out = None
+    held_out, resumed, checkpoints = None, None, support.checkpoints
+    if checkpoints:
+        schedule = {**settings, "cluster": support.cluster is not None}
+        resumed = checkpoints.begin(schedule, cache(partial(_fingerprint, corpus, support.start)))
+    tokens = corpus.account.kept_tokens
     if options["held_out"]:
         corpus, held_out = hold_out(corpus, options["held_out"], options["seed"])
-    with module.learner(corpus, method, options, *[start] if start else []) as learner:
-        reporter.start_training(
-            method,
-            sum(int((piece >= 0).sum()) for piece in in_pieces(corpus.tokens)),
-            options["epochs"],
-        )
-        parameters, history = run_epochs(learner, held_out, options, reporter)
+        tokens = int(np.count_nonzero(corpus.tokens >= 0))
+    with module.learner(corpus, method, options, support) as learner:
+        reporter.start_training(method, tokens, options["epochs"])
+        parameters, history = run_epochs(learner, held_out, options, reporter, checkpoints, resumed)
     return parameters, history, sum(record["tokens"] for record in history)
+
+
+def _fingerprint(corpus: Corpus, start: HeadStart | None) -> int:
+    checksum = 0
+    arrays = [
+        pack_words(corpus.words),
+        corpus.document_counts,
+        *(start.essentials() if start else ()),
+    ]
+    for array in chain(arrays, in_pieces(corpus.tokens)):
+        checksum = zlib.crc32(np.ascontiguousarray(array).data, checksum)
+    return checksum

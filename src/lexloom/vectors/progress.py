@@ -38,6 +38,10 @@ class Reporter:
         self._tokens, self._epochs = tokens, epochs
         self.start_stage("Training", tokens * epochs)
 
+    def resume(self, epochs_done: int) -> None:
+        self.say(f"Resuming from the checkpoint, after {epochs_done} whole epochs.")
+        self.start_stage("Training", self._tokens * (self._epochs - epochs_done))
+
     def end_round(self, share_of_epoch: float) -> None:
         self.advance(share_of_epoch * self._tokens)
 

@@ -174,8 +174,8 @@ class Queries(Lookups):
 
     def _query(self, positive: Terms, negative: Terms) -> tuple[Float32s, set[int]]:
         """The unit vector to search by, and the rows of the words in it."""
-        if negative is None and isinstance(positive, str) and positive in self.key_to_index:
-            row = self.key_to_index[positive]
+        if negative is None and isinstance(positive, str) and positive in self:
+            row = self.get_index(positive)
             return self._vectors[row] * self._inverse_lengths()[row], {row}
         # As in gensim, a weight that is given stands as it is, also among the negative terms.
         pairs = [

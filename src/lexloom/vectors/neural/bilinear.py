@@ -34,14 +34,13 @@ class Bilinear(Descent[Runs]):
         self.bias = self.parameter(np.zeros(size, np.float32))
         bounds = noise_probabilities(corpus.counts, options["ns_exponent"]).cumsum()[:-1]
         self._noise_bounds = torch.tensor(bounds, device=self.device)
-        self._generator = torch.Generator(self.device).manual_seed(options["seed"] % 2**62)
 
     def batches(self, corpus: Corpus, seed: int) -> Pass[Runs]:
         return cut_runs(corpus, self.options, seed, _RUN)
 
     def draw_noise(self, runs: int) -> Tensor:
         chances = self._noise_bounds.new_empty((runs, _NOISE_WORDS))
-        return torch.searchsorted(self._noise_bounds, chances.uniform_(generator=self._generator))
+        return torch.searchsorted(self._noise_bounds, chances.uniform_(generator=self.generator))
 
     def totals(self, batch: Runs, learn: bool) -> Tensor:
         words = torch.cat([batch.words, self.draw_noise(len(batch.words))], dim=1)
@@ -73,6 +72,6 @@ class Bilinear(Descent[Runs]):
 
 
 @contextmanager
-def learner(corpus: Corpus, method: Method, options: Options) -> Iterator[Bilinear]:
+def learner(corpus: Corpus, method: Method, options: Options, _: object) -> Iterator[Bilinear]:
     with on_threads(options["workers"]):
         yield Bilinear(corpus, options)

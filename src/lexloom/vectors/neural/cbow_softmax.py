@@ -94,6 +94,6 @@ class CbowHidden(CbowSoftmax):
 
 
 @contextmanager
-def learner(corpus: Corpus, method: Method, options: Options) -> Iterator[CbowSoftmax]:
+def learner(corpus: Corpus, method: Method, options: Options, _: object) -> Iterator[CbowSoftmax]:
     with on_threads(options["workers"]):
         yield (CbowHidden if method == "cbow-hidden" else CbowSoftmax)(corpus, options)

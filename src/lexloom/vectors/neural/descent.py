@@ -4,6 +4,8 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,15 +15,12 @@ from torch import Tensor
 from lexloom.arrays import Float32s
 from lexloom.cores import usable_cores
 from lexloom.corpus.corpus import Corpus
-from lexloom.errors import InputError
-from lexloom.vectors.learner import check_loss
+from lexloom.vectors.learner import Parameters, check_loss
 from lexloom.vectors.options import Options
 from lexloom.vectors.records import Measures
 
 Batch = TypeVar("Batch")
 
-# Reading the loss makes the host wait for the device.
-_STEPS_BETWEEN_CHECKS = 8
 _TUNED_SIZE = 100
 
 
@@ -46,7 +45,11 @@ class Descent(ABC, Generic[Batch]):
         self.narrowing = min(math.sqrt(_TUNED_SIZE / options["vector_size"]), 1)
         self._random = np.random.default_rng(options["seed"])
         self._rates: list[tuple[Tensor, float]] = []
-        self._optimizer: torch.optim.AdamW | None = None
+        self.generator = torch.Generator(self.device).manual_seed(options["seed"] % 2**62)
+        # Of the epoch so far.
+        self._done, self._totals = 0, torch.zeros(1, dtype=torch.float64, device=self.device)
+        # Reading the loss makes the host wait for the device.
+        self._steps_between_checks = 8 if self.device.type == "cpu" else 512
 
     @abstractmethod
     def batches(self, corpus: Corpus, seed: int) -> Pass[Batch]:
@@ -69,28 +72,45 @@ class Descent(ABC, Generic[Batch]):
         return self._random.standard_normal(shape, np.float32) * np.float32(deviation)
 
     def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
-        if self._optimizer is None:
-            groups = [{"params": [tensor], "multiple": rate} for tensor, rate in self._rates]
-            self._optimizer = torch.optim.AdamW(
-                groups, betas=self.betas, weight_decay=self.decay, fused=True
-            )
-        batches, steps, tokens = self.batches(self.corpus, int(self._random.integers(2**62)))
-        totals, alpha = (
-            torch.zeros((), dtype=torch.float64, device=self.device),
-            self.options["alpha"],
-        )
-        for step, batch in enumerate(batches):
+        seed = int(np.random.default_rng([self.options["seed"], epoch]).integers(2**62))
+        batches, steps, tokens = self.batches(self.corpus, seed)
+        optimizer, alpha = self._optimizer, self.options["alpha"]
+        for step, batch in islice(enumerate(batches), self._done, None):
             rate = alpha * (1 - (epoch + step / steps) / self.options["epochs"])
-            for group in self._optimizer.param_groups:
+            for group in optimizer.param_groups:
                 group["lr"] = rate * group["multiple"]
-            totals = totals + self.totals(batch, learn=True).double()
-            self._optimizer.step()
-            self._optimizer.zero_grad()
-            on_progress(1 / steps)
-            if (steps - step) % _STEPS_BETWEEN_CHECKS == 1:
-                weight, loss, *_ = totals.tolist()
+            self._totals = self._totals + self.totals(batch, learn=True).double()
+            optimizer.step()
+            optimizer.zero_grad()
+            self._done += 1
+            if (steps - step) % self._steps_between_checks == 1:
+                weight, loss, *_ = self._totals.tolist()
                 check_loss(loss, self.untrained_loss * weight, epoch, alpha)
-        return self.measures(totals.tolist() if steps else [], tokens)
+            on_progress(1 / steps)
+        totals, self._totals, self._done = self._totals.tolist(), self._totals.new_zeros(1), 0
+        return self.measures(totals if steps else [], tokens)
+
+    def state(self) -> Parameters:
+        tensors = {"totals": self._totals, "generator": self.generator.get_state()}
+        for number, (tensor, _) in enumerate(self._rates):
+            moments = self._optimizer.state.get(tensor, {})
+            tensors |= {f"{number}.{name}": x for name, x in {"values": tensor, **moments}.items()}
+        return {"done": np.array([self._done]), **{n: as_array(x) for n, x in tensors.items()}}
+
+    @torch.no_grad()
+    def restore(self, state: Parameters) -> None:
+        tensors = {name: torch.tensor(array, device=self.device) for name, array in state.items()}
+        self._done, self._totals = int(state["done"][0]), tensors["totals"]
+        self.generator.set_state(tensors["generator"].cpu())
+        for number, (tensor, _) in enumerate(self._rates):
+            own = {n.partition(".")[2]: x for n, x in tensors.items() if n.startswith(f"{number}.")}
+            tensor.copy_(own.pop("values"))
+            self._optimizer.state[tensor] = own | {"step": own["step"].reshape(())} if own else {}
+
+    @cached_property
+    def _optimizer(self) -> torch.optim.AdamW:
+        groups = [{"params": [tensor], "multiple": rate} for tensor, rate in self._rates]
+        return torch.optim.AdamW(groups, betas=self.betas, weight_decay=self.decay, fused=True)
 
     @torch.no_grad()
     def measure(self, corpus: Corpus) -> Measures:
@@ -101,11 +121,6 @@ class Descent(ABC, Generic[Batch]):
 
 def as_array(tensor: Tensor) -> Float32s:
     return tensor.detach().cpu().numpy()
-
-
-def check_device(name: str) -> None:
-    if name != "cpu" and int(name.partition(":")[2] or 0) >= torch.cuda.device_count():
-        raise InputError(f"PyTorch finds no GPU {name!r} here; leave out the option 'device'.")
 
 
 @contextmanager

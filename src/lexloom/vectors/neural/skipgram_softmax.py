@@ -84,6 +84,8 @@ class SkipgramSoftmax(Softmax[Block]):
 
 
 @contextmanager
-def learner(corpus: Corpus, method: Method, options: Options) -> Iterator[SkipgramSoftmax]:
+def learner(
+    corpus: Corpus, method: Method, options: Options, _: object
+) -> Iterator[SkipgramSoftmax]:
     with on_threads(options["workers"]):
         yield SkipgramSoftmax(corpus, options)

@@ -38,7 +38,8 @@ class Softmax(Descent[Batch]):
         super().__init__(corpus, options)
         size = len(corpus.words)
         self.untrained_loss = math.log(size) + 1  # so that one of a single word is not 0
-        self.most_rows = min(max(_LOGITS_AT_ONCE // size, _FEWEST_ROWS), _MOST_ROWS)
+        logits = _LOGITS_AT_ONCE * (1 if self.device.type == "cpu" else 32)  # no cache to stay in
+        self.most_rows = min(max(logits // size, _FEWEST_ROWS), _MOST_ROWS)
         weights = word_weights(corpus, options["word_weights"])
         self.word_weights = torch.tensor(weights, device=self.device)
         self.kept_counts = corpus.counts * keep_probabilities(corpus.counts, options["sample"])

@@ -44,39 +44,38 @@ class Schedule:
         alpha: float,
         seed: int,
         longest_round: int = LONGEST_ROUND,
+        stretch: float = 1,
     ) -> None:
+        """`stretch` lengthens all rounds, for workers that are costly to merge."""
         self.workers = max(1, min(workers, length // _LEAST_SHARE))
         self.block_size = min(max(length // 512, 16), 1024)
         self._length, self._epochs, self._alpha, self._seed = length, epochs, alpha, seed
         # The more workers, the more each one misses of what the others learn in a round.
-        self._caution = max(1, math.log2(self.workers))
-        longest = length * epochs / self.workers * _SHARE_OF_ALL / self._caution
-        longest = min(max(longest, _FIRST_ROUND), longest_round)
+        self._pace = stretch / max(1, math.log2(self.workers))
+        self._first_round = _FIRST_ROUND * stretch
+        longest = length * epochs / self.workers * _SHARE_OF_ALL * self._pace
+        longest = min(max(longest, self._first_round), longest_round)
         self.most_blocks = math.ceil(min(longest, length / self.workers) / self.block_size)
+
+    def blocks_of(self, worker: int) -> Int64s:
+        """A worker has the same blocks in every epoch, so on a cluster they can stay with it."""
+        return np.arange(worker * self.block_size, self._length, self.workers * self.block_size)
 
     def rounds(self, epoch: int) -> Iterator[Round]:
         """The rounds of one epoch, counted from 0, which cover each block once."""
         random = np.random.default_rng([self._seed, epoch])
-        starts = random.permutation(np.arange(0, self._length, self.block_size))
-        seed = int(random.integers(2**62))
-        done = 0
-        while done < len(starts):
-            trained = (epoch * len(starts) + done) * self.block_size / self.workers
-            blocks = math.ceil(
-                (_FIRST_ROUND + _SHARE_OF_PAST / self._caution * trained) / self.block_size
-            )
-            left = len(starts) - done
+        starts = [random.permutation(self.blocks_of(worker)) for worker in range(self.workers)]
+        seed, count, done = int(random.integers(2**62)), len(starts[0]), 0
+        while done < count:
+            trained = (epoch * count + done) * self.block_size
+            wanted = self._first_round + _SHARE_OF_PAST * self._pace * trained
+            blocks, left = min(math.ceil(wanted / self.block_size), self.most_blocks), count - done
             # Spread over what is left, so that the epoch does not end on a scrap of a round.
-            size = math.ceil(
-                left / math.ceil(left / (min(blocks, self.most_blocks) * self.workers))
-            )
-            progress = (epoch + (done + size / 2) / len(starts)) / self._epochs
+            size = math.ceil(left / math.ceil(left / blocks))
+            progress = (epoch + (done + size / 2) / count) / self._epochs
             yield Round(
-                block_starts=[
-                    starts[done + w : done + size : self.workers].copy()
-                    for w in range(self.workers)
-                ],
-                share=size / len(starts),
+                block_starts=[own[done : done + size] for own in starts],
+                share=size / count,
                 progress=progress,
                 rate=self._alpha * (1 - progress),
                 seed=seed,

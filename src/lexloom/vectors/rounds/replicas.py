@@ -6,15 +6,15 @@ rate a, an earlier change has faded by exp(-a n c) along a direction in which th
 curvature c. So rare rows get the sum of all changes, and the most frequent get the last one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.arrays import Float32s, Int32s, aligned_zeros
-from lexloom.kernels.merging import AXES, BLOCK, check_out, merge, tally, translate
+from lexloom.arrays import Float32s, Int32s, Int64s, aligned_zeros
+from lexloom.kernels.merging import AXES, BLOCK, copy_rows, merge, pack_uses, tally, translate
 from lexloom.kernels.simd import LANES
 
 # The logistic loss has the curvature s(1 - s), about 0.1 on average. Twice that is used, because
@@ -39,59 +39,67 @@ class Curvature(NamedTuple):
         return cls(axes, curvature * np.float32(rate * LOGISTIC_CURVATURE))
 
 
+class Claim(NamedTuple):
+    """The rows of a table that a worker needs, in order, and how often."""
+
+    rows: Int32s
+    uses: Int32s
+
+
+def claim(size: int, *needs: tuple[Int32s, int]) -> tuple[Claim, list[Int32s]]:
+    """Also each need's ids as places in the claim.
+
+    A need is an array of row ids, with the number of uses that each entry stands for.
+    """
+    uses = np.zeros(size, np.int32)
+    for ids, weight in needs:
+        tally(ids, weight, uses)
+    rows, row_uses = np.empty((2, min(sum(len(ids) for ids, _ in needs), size) + 1), np.int32)
+    count, place_of_row = pack_uses(uses, rows, row_uses), uses
+    places = [np.empty_like(ids) for ids, _ in needs]
+    for (ids, _), out in zip(needs, places, strict=True):
+        translate(ids, place_of_row, out)
+    return Claim(rows[:count], row_uses[:count]), places
+
+
 class Replicas:
-    """The workers' copies of one table."""
+    """The copies that the threads have of one table."""
 
     def __init__(self, table: Float32s, workers: int, most_rows: int) -> None:
-        self._table = table
+        self._table, self._capacity = table, min(most_rows, len(table))
         # Memory is only taken up as far as it is written to.
-        capacity = min(most_rows, len(table))
-        self._copies = aligned_zeros(workers, capacity, table.shape[1])
-        self._rows = np.zeros((workers, capacity + 1), np.int32)
-        self._uses = np.zeros_like(self._rows)
-        self._sizes = [0] * workers
+        self._copies = aligned_zeros(workers * self._capacity, table.shape[1])
+        self._claims = [claim(0)[0]] * workers
 
-    def check_out(self, worker: int, *needs: tuple[Int32s, int]) -> tuple[Float32s, list[Int32s]]:
-        """Copy rows for a worker, and return the copy and the ids as places in it.
-
-        A need is an array of row ids, with the number of uses that each entry stands for.
-        """
-        uses = np.zeros(len(self._table), np.int32)
-        for ids, weight in needs:
-            tally(ids, weight, uses)
-        copy = self._copies[worker]
-        self._sizes[worker] = check_out(
-            self._table, uses, self._rows[worker], self._uses[worker], copy
-        )
-        place_of_row = uses  # as the kernel has left it
-        places = [np.empty_like(ids) for ids, _ in needs]
-        for (ids, _), out in zip(needs, places, strict=True):
-            translate(ids, place_of_row, out)
-        return copy, places
+    def check_out(self, worker: int, wanted: Claim) -> Float32s:
+        self._claims[worker] = wanted
+        copy_rows(self._table, wanted.rows, copy := self._copies[worker * self._capacity :])
+        return copy
 
     def merges(self, curvature: Curvature) -> Iterator[Callable[[], None]]:
-        """Tasks that together merge all copies. They may run in any order, or at once."""
-        # The frequent rows, which come first, are the most work.
-        edges = (np.linspace(0, 1, 2 * len(self._sizes) + 1) ** 2 * len(self._table)).astype(
-            np.int32
+        firsts, tasks = np.arange(len(self._claims)) * self._capacity, 2 * len(self._claims)
+        return merge_copies(self._table, self._copies, firsts, self._claims, curvature, tasks)
+
+
+def merge_copies(
+    table: Float32s,
+    copies: Float32s,
+    firsts: Int64s,
+    claims: Sequence[Claim],
+    curvature: Curvature,
+    tasks: int,
+) -> Iterator[Callable[[], None]]:
+    """Tasks that together merge the copies, in any order or at once. Each starts at its first."""
+    rows, uses = map(np.concatenate, zip(*claims, strict=True))
+    offsets = np.cumsum([0, *(len(one.rows) for one in claims)])[:-1]
+    # The frequent rows, which come first, are the most work.
+    edges = (np.linspace(0, 1, tasks + 1) ** 2 * len(table)).astype(np.int32)
+    slots = np.transpose([one.rows.searchsorted(edges) for one in claims]) + offsets
+    for starts, ends in pairwise(slots):
+        entries = firsts - offsets, rows, uses, starts.copy(), ends.copy()
+        yield partial(
+            merge, table, copies, *entries, *curvature, aligned_zeros(BLOCK, table.shape[1])
         )
-        slots = [
-            rows[:size].searchsorted(edges)
-            for rows, size in zip(self._rows, self._sizes, strict=True)
-        ]
-        for starts, ends in pairwise(np.transpose(slots)):
-            scratch = aligned_zeros(BLOCK, self._table.shape[1])
-            yield partial(
-                merge,
-                self._table,
-                self._copies,
-                self._rows,
-                self._uses,
-                starts.copy(),
-                ends.copy(),
-                *curvature,
-                scratch,
-            )
 
 
 def principal_curvature(partners: Float32s) -> tuple[Float32s, Float32s]:

@@ -17,7 +17,7 @@ from lexloom.errors import InputError
 from lexloom.kernels.subwords import compose, spread
 from lexloom.text.types import Word
 from lexloom.vectors.learner import Parameters
-from lexloom.vectors.replicas import Curvature
+from lexloom.vectors.rounds.replicas import Curvature
 from lexloom.vectors.subwords import ngram_hashes
 
 _TASKS = 16
