@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -98,20 +100,21 @@ def workers(data: Path) -> None:
 
 
 def cluster(data: Path) -> None:
-    """method | where | seconds | analogies | MEN | rounds | MB on loopback a round"""
+    """method | epochs | where | seconds | analogies | MEN | rounds | MB on loopback a round"""
     with local_cluster(2) as machines, Client(machines) as client:
-        for method in "skipgram", "cbow":
+        for method, epochs in ("skipgram", 10), ("skipgram", 30), ("cbow", 15):
             lexloom.train(["a b c d e f " * 10_000], method, epochs=1, cluster=client)
-            row(method, "one thread", *scored(data, method, workers=1))
-            row(method, "two threads", *scored(data, method, workers=2))
+            run = partial(scored, data, method, epochs=epochs)
+            row(method, epochs, "one thread", *run(workers=1))
+            row(method, epochs, "two threads", *run(workers=2))
             sent: list[int] = []
 
             def note(*_: object, sent: list[int] = sent) -> None:
                 sent.append(psutil.net_io_counters(pernic=True)["lo"].bytes_sent)
 
             with patch.object(Reporter, "end_round", note):
-                result = scored(data, method, cluster=client)
-            row(method, "two processes", *result, len(sent), round(np.median(np.diff(sent)) / 1e6))
+                result = run(cluster=client)
+            row(method, epochs, "two processes", *result, len(sent), round(np.diff(sent)[-3] / 1e6))
         matrix = tfidf(data, "20newsgroups", min_df=5)
         for loss in "kullback-leibler", "frobenius":
             fits = [
@@ -140,4 +143,5 @@ def kills(data: Path) -> None:
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")
     run_parts(__doc__, large, workers, cluster, kills)

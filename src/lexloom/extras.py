@@ -6,7 +6,7 @@ from lexloom.errors import MissingExtraError
 
 _MODULES = {
     "cluster": ["distributed"],
-    "documents": ["python_calamine"],
+    "documents": ["docx", "pypdfium2", "python_calamine"],
     "sklearn": ["sklearn"],
     "torch": ["torch"],
 }

@@ -74,10 +74,11 @@ def follows_word2vec(device):
 
 def compiles(capability, most_shared):
     kinds = ["*fp32"] * 2 + ["*i32", "*i64", "*i64", "*fp32", "*fp32"] + ["i32"] * 3 + ["fp32"] * 3
+    aligned = {(table,): [["tt.divisibility", 16]] for table in (0, 1)}
     for case in CASES[1:]:
         constants = tiles.constants(*case)
         signature = dict(zip(tiles.train_tiles.arg_names, kinds + ["constexpr"] * 5, strict=True))
-        source = triton.compiler.ASTSource(tiles.train_tiles, signature, constants)
+        source = triton.compiler.ASTSource(tiles.train_tiles, signature, constants, aligned)
         kernel = triton.compile(source, GPUTarget("cuda", capability, 32), tiles.OPTIONS)
         assert kernel.asm["cubin"]
         assert "tf32" in kernel.asm["ptx"]

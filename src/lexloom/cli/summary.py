@@ -90,5 +90,6 @@ def _as_data(summary: lexloom.Summary, table: bool) -> dict[str, Any]:
     }
     if table:
         data["all_sentences"] = list(map(asdict, summary.all_sentences))
+        data["documents"] = [{"source": d.source, "text": d.text} for d in summary.documents]
         data["topic_weights"] = summary.topic_weights.tolist()
     return data

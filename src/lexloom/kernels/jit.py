@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,7 +21,10 @@ def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and run without the GIL."""
     # Numba watches only a kernel's own file, and would miss a change to what the kernel inlines.
     function.__qualname__ += f"_{_SOURCE_CHECKSUM:08x}"
-    return cast(Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder can be written to, so each process compiles anew
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

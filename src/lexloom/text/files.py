@@ -4,9 +4,11 @@ import codecs
 import io
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import IO, AnyStr
 
 import chardet
 from xopen import xopen
@@ -17,6 +19,11 @@ STDIN = Path("-")
 BLOCK_BYTES = 1 << 21
 # Of a file that is held in memory whole.
 MOST_CHARACTERS = 250_000_000
+MOST_TOKEN_CHARACTERS = 10_000_000
+# Bytes inside a workbook or a Word file.
+MOST_UNZIPPED = 2_000_000_000
+# A compressed file may grow this many times, or to this many bytes. Text grows under twentyfold.
+MOST_GROWTH, _ANY_GROWTH = 500, 1 << 27
 COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _OWN_REPORT = re.compile(rb'name="generator" content="lexloom"|^...source,(group,)?topic,"?0: ')
 _REMEDY = "if that is wrong, set the option 'encoding'."
@@ -25,7 +32,7 @@ _TAIL = 1 << 16  # of a block, searched for a place to cut
 
 
 class NotTextError(InputError):
-    """A file holds something other than text."""
+    """A file holds something other than text, or is damaged."""
 
 
 def find_files(folder: Path) -> list[Path]:
@@ -58,7 +65,7 @@ def read_lines(path: Path, encoding: str | None) -> list[str]:
     return "".join(limited(path, decode(path, encoding))).split("\n")
 
 
-def limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
+def limited(path: Path, blocks: Iterable[AnyStr]) -> Iterator[AnyStr]:
     """The blocks of a file that is to be held whole."""
     size = 0
     for block in blocks:
@@ -67,14 +74,28 @@ def limited(path: Path, blocks: Iterable[str]) -> Iterator[str]:
         yield block
 
 
+def check_archive(path: Path, file: Path | IO[bytes]) -> None:
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_UNZIPPED:
+                raise InputError(f"{path} unpacks to over {MOST_UNZIPPED:,} bytes, the limit.")
+
+
 def read_bytes(path: Path) -> Iterator[bytes]:
+    size = 0
     with xopen(str(path), "rb", threads=0) as stream:
-        try:
-            while block := stream.read(BLOCK_BYTES):
-                yield block
-        # Each decompressor has exceptions of its own, with no common base.
-        except Exception as error:
-            raise InputError(f"{path} is damaged or cut short: {error}.") from error
+        while True:
+            try:
+                block = stream.read(BLOCK_BYTES)
+            # Each decompressor has exceptions of its own, with no common base.
+            except Exception as error:
+                raise NotTextError(f"{path} is damaged or cut short: {error}.") from error
+            if not block:
+                return
+            size += len(block)
+            if size > _ANY_GROWTH and path.is_file() and size > MOST_GROWTH * path.stat().st_size:
+                raise InputError(f"{path} unpacks to over {MOST_GROWTH} times its size, the limit.")
+            yield block
 
 
 def decode(path: Path, encoding: str | None) -> Iterator[str]:
@@ -112,12 +133,20 @@ def cut(blocks: Iterable[str], separators: list[str]) -> Iterator[str]:
         separator = next((mark for mark in separators if mark in block[-_TAIL:]), None)
         if separator is None or not following:
             held.append(block)
+            _check_unbroken(held, " " in separators)
             continue
         head, _, tail = block.rpartition(separator)
         yield "".join([*held, head, separator])
         held = [tail]
     if held:
         yield "".join([*held, "\n"])
+
+
+def _check_unbroken(held: list[str], is_token: bool) -> None:
+    limit = MOST_TOKEN_CHARACTERS if is_token else MOST_CHARACTERS
+    if sum(map(len, held[:-1])) > limit:
+        unit = "a run without spaces" if is_token else "a line"
+        raise InputError(f"The text has {unit} of over {limit:,} characters, which is the limit.")
 
 
 def lines(blocks: Iterable[str]) -> Iterator[str]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from lexloom.errors import InputError, warn
+from lexloom.errors import InputError
+from lexloom.text.conversions.choosing import CONVERTED, convert
 from lexloom.text.division import filled_lines, paragraphs
 from lexloom.text.files import cut, decode, limited, lines, suffix_of
 from lexloom.text.tables.columns import documents_of
@@ -24,7 +25,7 @@ def read_in_pieces(path: Path, layout: Layout) -> Iterator[Passage]:
         for document in _read(path, _blocks(path, layout), layout):
             yield from as_passages(document, layout)
         return
-    yield from cut(_blocks(path, layout), ["\n\n", "\n", " "])
+    yield from cut(_blocks(path, layout), ["\n\n", "\n", " ", "\t", "。"])
     if layout.division:
         yield DocumentEnd("files")
 
@@ -53,9 +54,10 @@ def _is_table(path: Path, layout: Layout) -> bool:
 
 
 def _blocks(path: Path, layout: Layout) -> Iterator[str]:
-    if suffix_of(path) in {".html", ".htm", ".xml"}:
-        warn(f"{path} is read as plain text, with its markup.")
-    yield from decode(path, layout.encoding)
+    if suffix_of(path) in CONVERTED:
+        yield convert(path, layout.encoding)
+    else:
+        yield from decode(path, layout.encoding)
 
 
 def _read(path: Path, blocks: Iterator[str], layout: Layout) -> Iterator[Document]:

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lexloom.arrays import Int64s
-from lexloom.errors import InputError, warn
+from lexloom.errors import InputError, MissingExtraError, warn
 from lexloom.text.files import STDIN, NotTextError, find_files, is_own_report
 from lexloom.text.formats import as_passages, read_in_pieces, read_whole
-from lexloom.text.tables.columns import documents_of, is_missing
+from lexloom.text.tables.columns import NoColumnError, documents_of, is_missing
 from lexloom.text.types import Document, DocumentEnd, Layout, Passage, Source
 
 Piece = TypeVar("Piece")
@@ -114,10 +114,15 @@ def _read_path(path: Path, read: Callable[[Path], Iterable[Piece]]) -> Iterator[
     if path == STDIN or not path.is_dir():
         yield from read(path)
         return
-    for file in find_files(path):
+    files, skipped = find_files(path), 0
+    for file in files:
+        started = False
         try:
-            yield from () if is_own_report(file) else read(file)
-        except NotTextError as error:
-            warn(f"Skipped a file: {error}")
-        except OSError as error:
-            warn(f"Skipped {file}: {error.strerror}.")
+            for piece in () if is_own_report(file) else read(file):
+                started = True
+                yield piece
+        except (NotTextError, NoColumnError, MissingExtraError, OSError) as error:
+            if (skipped := skipped + 1) == len(files):
+                raise
+            reason = f"{file}: {error.strerror}." if isinstance(error, OSError) else error
+            warn(f"Skipped {'the rest of ' * started}a file: {reason}")

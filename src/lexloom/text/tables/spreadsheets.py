@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from zipfile import BadZipFile
 
 from lexloom.errors import warn
 from lexloom.extras import require_extra
-from lexloom.text.files import NotTextError
+from lexloom.text.files import NotTextError, check_archive
 from lexloom.text.tables.columns import (
     SAMPLE_ROWS,
     NoColumnError,
@@ -52,12 +53,13 @@ def _sheets(path: Path) -> dict[str, list[Line]]:
 
     sheets = {}
     try:
+        check_archive(path, path)
         with CalamineWorkbook.from_path(path) as book:
             for about in book.sheets_metadata:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if about.visible == SheetVisibleEnum.Visible and sheet.start:
                     texts = (list(map(cell_text, cells)) for cells in sheet.to_python())
                     sheets[about.name] = list(enumerate(texts, sheet.start[0] + 1))
-    except CalamineError as error:
+    except (BadZipFile, CalamineError) as error:
         raise NotTextError(f"{path} cannot be read as a spreadsheet: {error}.") from error
     return sheets

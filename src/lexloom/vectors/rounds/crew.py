@@ -19,8 +19,8 @@ class Job(NamedTuple):
 class Crew(Protocol):
     """It may work on copies of the job's tables."""
 
-    def train(self, round_: Round) -> list[Work]:
-        """Train a round, and merge the workers' changes."""
+    def train(self, round_: Round, following: Round | None) -> list[Work]:
+        """Train a round, and merge the workers' changes. It may prepare the following one."""
 
     def pull(self) -> None:
         """Bring the job's tables up to date."""

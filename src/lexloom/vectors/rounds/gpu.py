@@ -49,7 +49,7 @@ class Gpu:
         tiles = kept.sum() * options["epochs"] / self._centres
         self._tiles = min(math.ceil(tiles / FEWEST_WAVES), MOST_TILES)
 
-    def train(self, round_: Round) -> list[Work]:
+    def train(self, round_: Round, following: Round | None) -> list[Work]:
         random = torch.Generator(self._device).manual_seed(round_.noise_seeds[0])
         text, negative = self._sample(round_, random), self._job.options["negative"]
         count = math.ceil(text.shape[1] / self._centres)

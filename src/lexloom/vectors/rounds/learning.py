@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from lexloom.vectors.support import Support
 
 # The machines of a cluster may have vectors of either width.
 _WIDEST_VECTOR = 16
-_CLUSTER_STRETCH = 3
+_CLUSTER_STRETCH = 2.7
 
 
 class Rounds:
@@ -46,12 +46,17 @@ class Rounds:
         crew.push()
 
     def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
-        for round_ in islice(self._job.schedule.rounds(epoch), int(self._totals[0]), None):
-            works = self._crew.train(round_)
+        schedule, done = self._job.schedule, int(self._totals[0])
+        rounds = islice(schedule.rounds(epoch), done, None)
+        is_free = not (self._ngrams or self._start)
+        after = islice(schedule.rounds(epoch + 1), 1) if epoch + 1 < schedule.epochs else [None]
+        for round_, following in pairwise(chain(rounds, after)):
+            assert round_
+            works = self._crew.train(round_, following if is_free else None)
             self._totals += [1, *np.sum([work[:3] for work in works], axis=0)]
             _, loss, examples, _ = self._totals.tolist()
             check_loss(loss, self._untrained_loss * examples, epoch, self._job.options["alpha"])
-            if self._ngrams or self._start:
+            if not is_free:
                 self._constrain(round_, works)
             on_progress(round_.share)
         (_, loss, examples, tokens), self._totals = self._totals.tolist(), np.zeros(4)
@@ -118,7 +123,7 @@ def learner(corpus: Corpus, method: Method, options: Options, support: Support) 
 
 
 def _schedule(length: int, options: Options, support: Support) -> Schedule:
-    workers, longest, stretch = options["workers"], LONGEST_ROUND, 1
+    workers, longest, stretch = options["workers"], LONGEST_ROUND, 1.0
     if support.cluster:
         longest, stretch = 8 * LONGEST_ROUND, _CLUSTER_STRETCH
     elif options["device"] != "cpu":

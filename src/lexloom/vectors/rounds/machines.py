@@ -45,11 +45,12 @@ class Machines:
             corpus.counts[order], corpus.longest_sentence, method, options, schedule
         )
         self._homes, self._shards, self._parts = list[str](), list[Any](), list[Any]()
+        self._ahead: tuple[list[Any], list[Any]] | None = None
         self._unpulled: list[Round] = []
         self._next_pull = time.monotonic() + _SECONDS_BETWEEN_PULLS
 
-    def train(self, round_: Round) -> list[Work]:
-        works = self._despite_losses(lambda: self._run(round_))
+    def train(self, round_: Round, following: Round | None) -> list[Work]:
+        works = self._despite_losses(lambda: self._run(round_, following))
         self._unpulled.append(round_)
         if (started := time.monotonic()) > self._next_pull:
             self.pull()
@@ -77,7 +78,7 @@ class Machines:
                 if not self._parts:
                     self._send_tables()
                     for round_ in self._unpulled:
-                        self._run(round_)
+                        self._run(round_, None)
                 return action()
             except WorkerLostError:
                 warn(f"A worker was lost; {len(self._unpulled) + 1} rounds are trained again.")
@@ -98,14 +99,22 @@ class Machines:
         self._shards = shards
 
     def _send_tables(self) -> None:
+        self._ahead = None
         inputs, outputs = self._job.tables
         homes = zip(self._rows, self._homes, strict=False)
         self._parts = [self._cluster.send((inputs[r], outputs[r]), home) for r, home in homes]
 
-    def _run(self, round_: Round) -> list[Work]:
-        """Only the workers' sums come here. The merge goes on while the next round is set up."""
+    def _run(self, round_: Round, following: Round | None) -> list[Work]:
+        """Only the workers' sums come here. They go on to the following round meanwhile."""
+        works, parts = self._ahead or self._submit(round_, self._parts)
+        self._ahead = self._submit(following, parts) if following else None
+        sums, self._parts = self._cluster.gather(works, self._homes), parts
+        return sums
+
+    def _submit(self, round_: Round, parts: list[Any]) -> tuple[list[Any], list[Any]]:
+        """Futures of the workers' sums, and of the parts after the round."""
         on, spans = self._cluster.submit, list(pairwise(self._edges))
-        owners = list(zip(self._homes, self._parts, strict=False))
+        owners = list(zip(self._homes, parts, strict=False))
         works, returns = [], []
         for worker, (home, (sampler, shard)) in enumerate(
             zip(self._homes, self._shards, strict=True)
@@ -119,7 +128,7 @@ class Machines:
             trained = on(home, _train, sampler, drawn, round_.rate, *lent)
             works.append(on(home, operator.getitem, trained, 0))
             returns.append([on(home, _give_back, trained, ask, n) for n, ask in enumerate(asks)])
-        self._parts = [
+        return works, [
             on(
                 owner,
                 _merge,
@@ -131,7 +140,6 @@ class Machines:
             )
             for n, (owner, part) in enumerate(owners)
         ]
-        return self._cluster.gather(works, self._homes)
 
 
 def _draw(

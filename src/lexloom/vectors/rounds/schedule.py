@@ -46,15 +46,14 @@ class Schedule:
         longest_round: int = LONGEST_ROUND,
         stretch: float = 1,
     ) -> None:
-        """`stretch` lengthens all rounds, for workers that are costly to merge."""
+        """`stretch` lengthens the longest rounds. Longer early ones would cost quality."""
         self.workers = max(1, min(workers, length // _LEAST_SHARE))
         self.block_size = min(max(length // 512, 16), 1024)
-        self._length, self._epochs, self._alpha, self._seed = length, epochs, alpha, seed
+        self._length, self.epochs, self._alpha, self._seed = length, epochs, alpha, seed
         # The more workers, the more each one misses of what the others learn in a round.
-        self._pace = stretch / max(1, math.log2(self.workers))
-        self._first_round = _FIRST_ROUND * stretch
-        longest = length * epochs / self.workers * _SHARE_OF_ALL * self._pace
-        longest = min(max(longest, self._first_round), longest_round)
+        self._pace = 1 / max(1, math.log2(self.workers))
+        longest = length * epochs / self.workers * _SHARE_OF_ALL * self._pace * stretch
+        longest = min(max(longest, _FIRST_ROUND), longest_round)
         self.most_blocks = math.ceil(min(longest, length / self.workers) / self.block_size)
 
     def blocks_of(self, worker: int) -> Int64s:
@@ -68,11 +67,11 @@ class Schedule:
         seed, count, done = int(random.integers(2**62)), len(starts[0]), 0
         while done < count:
             trained = (epoch * count + done) * self.block_size
-            wanted = self._first_round + _SHARE_OF_PAST * self._pace * trained
+            wanted = _FIRST_ROUND + _SHARE_OF_PAST * self._pace * trained
             blocks, left = min(math.ceil(wanted / self.block_size), self.most_blocks), count - done
             # Spread over what is left, so that the epoch does not end on a scrap of a round.
             size = math.ceil(left / math.ceil(left / blocks))
-            progress = (epoch + (done + size / 2) / count) / self._epochs
+            progress = (epoch + (done + size / 2) / count) / self.epochs
             yield Round(
                 block_starts=[own[done : done + size] for own in starts],
                 share=size / count,

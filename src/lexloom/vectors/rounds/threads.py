@@ -27,7 +27,7 @@ class Threads:
             if schedule.workers > 1
         ]
 
-    def train(self, round_: Round) -> list[Work]:
+    def train(self, round_: Round, following: Round | None) -> list[Work]:
         workers = range(self._job.schedule.workers)
         works = list(self._pool.map(partial(self._work, round_), workers))
         self.merge(works, round_.rate)
