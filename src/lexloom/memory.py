@@ -1,5 +1,7 @@
-"""How much more memory this process can have."""
+"""How much more memory this process can have, and giving back what it has freed."""
 
+import ctypes
+import platform
 import sys
 from pathlib import Path
 
@@ -20,3 +22,9 @@ def available_memory() -> int:
             if path.exists() and (text := path.read_text().strip()).isdigit():
                 rooms.append(int(text) - used.rss)
     return int(min(rooms))
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what many small arrays took, and the large ones that follow cannot use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

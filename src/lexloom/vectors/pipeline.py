@@ -13,6 +13,7 @@ from lexloom.corpus.holding_out import hold_out
 from lexloom.corpus.tape import in_pieces
 from lexloom.devices import on_device
 from lexloom.errors import InputError
+from lexloom.memory import return_freed_memory
 from lexloom.storage import pack_words
 from lexloom.vectors.derivation import from_tables
 from lexloom.vectors.footprint import check_memory
@@ -50,6 +51,7 @@ def learn(
             f"Subsampling at {options['sample']:g} left no two words together; "
             "raise the option 'sample', or set it to 0."
         )
+    return_freed_memory()
     # One at a time, so that each padded table is freed before the next is copied.
     for name in layers:
         layers[name] = np.ascontiguousarray(layers[name])

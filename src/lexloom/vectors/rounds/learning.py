@@ -12,6 +12,7 @@ from lexloom.cores import one_blas_thread, threads, usable_cores
 from lexloom.corpus.corpus import Corpus
 from lexloom.corpus.windows import keep_probabilities
 from lexloom.kernels.simd import padded
+from lexloom.memory import return_freed_memory
 from lexloom.vectors.learner import Parameters, check_loss
 from lexloom.vectors.noise_loss import measure_against_noise
 from lexloom.vectors.options import Method, Options
@@ -43,6 +44,7 @@ class Rounds:
                 corpus.words, job.tables[0], options["min_n"], options["max_n"]
             )
             run_all(pool, self._ngrams.compositions())
+        return_freed_memory()
         crew.push()
 
     def train_epoch(self, epoch: int, on_progress: Callable[[float], None]) -> Measures:
@@ -129,6 +131,6 @@ def _schedule(length: int, options: Options, support: Support) -> Schedule:
     elif options["device"] != "cpu":
         workers, longest = 1, 8 * LONGEST_ROUND
     elif options["max_n"]:
-        longest //= 4  # shorter rounds hold fewer rows, which makes up for the n-grams' memory
+        longest //= 8  # shorter rounds hold fewer rows, which makes up for the n-grams' memory
     epochs, alpha, seed = options["epochs"], options["alpha"], options["seed"]
     return Schedule(length, epochs, workers, alpha, seed, longest, stretch)
