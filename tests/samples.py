@@ -1,6 +1,7 @@
 """Generated text with a known structure, and helpers to read results back."""
 
 import numpy as np
+import pytest
 
 from lexloom.corpus.corpus import build_corpus
 from lexloom.corpus.reader import count_text
@@ -8,6 +9,8 @@ from lexloom.corpus.segments import Splitting
 from lexloom.text.sources import read_passages
 from lexloom.text.types import Layout
 
+NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+DEVICES = ["cpu", pytest.param("cuda", marks=NEEDS_GPU)]
 THEMES = ["bird", "fish", "tree", "tool", "boat", "star", "song", "food"]
 
 

@@ -27,18 +27,18 @@ def check_device(name: str) -> None:
 
 
 @contextmanager
-def on_device(name: str) -> Iterator[None]:
-    """Let float32 products use the tensor cores, and say in our words if the GPU is full."""
+def on_device(name: str, tensor_cores: bool) -> Iterator[None]:
+    """Set the precision of float32 products, and say in our words if the GPU is full."""
     if name == "cpu":
         yield
         return
     import torch
 
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("high")
+    products = torch.backends.cuda.matmul
+    before, products.fp32_precision = products.fp32_precision, "tf32" if tensor_cores else "ieee"
     try:
         yield
     except torch.cuda.OutOfMemoryError as error:
         raise InputError(f"The GPU {name!r} has too little free memory for this run.") from error
     finally:
-        torch.set_float32_matmul_precision(before)
+        products.fp32_precision = before

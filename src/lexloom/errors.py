@@ -43,7 +43,7 @@ class UnknownWordError(LexloomError, KeyError):
             return []
         matches = process.extract(
             word,
-            list(map(str, self._vocabulary)),
+            [known for known in self._vocabulary if isinstance(known, str)],
             scorer=distance.OSA.distance,
             processor=str.casefold,
             score_cutoff=min((len(word) + 1) // 3, 3),

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from lexloom.errors import InputError
 
+# Other tools' names that no spelling would lead from.
+_ELSEWHERE = {"sg": "method", "dim": "vector_size", "ws": "window", "lr": "alpha", "iter": "epochs"}
+
 
 class Rule(NamedTuple):
     allowed: str
@@ -26,7 +29,7 @@ class Rule(NamedTuple):
 def checked(given: Mapping[str, object], rules: Mapping[str, Rule]) -> dict[str, Any]:
     """The options that are not None, as plain values."""
     for name in given.keys() - rules.keys():
-        guess = difflib.get_close_matches(name, rules, 1, cutoff=0)[0]
+        guess = _ELSEWHERE.get(name) or difflib.get_close_matches(name, rules, 1, cutoff=0)[0]
         raise InputError(f"There is no option {name!r}; the closest is {guess!r}.")
     return {
         name: rules[name].check(name, value) for name, value in given.items() if value is not None

@@ -131,3 +131,15 @@ def test_the_demo_finds_sensible_neighbours_and_writes_reports(run, tmp_path):
     assert "lock" in neighbours["thread"]
     assert len(list(tmp_path.glob("*.html"))) == 4
     assert "Keywords: " in out
+
+
+def test_export_converts_both_ways_and_training_goes_on_from_it(
+    run, model_file, corpus_file, tmp_path
+):
+    binary, ours = tmp_path / "out.bin.gz", tmp_path / "out.lexloom"
+    assert run("export", model_file, "-o", binary)[0] == 0
+    assert run("export", binary, "-o", ours, "--limit", 50)[0] == 0
+    assert run("similar", binary, "bird1") == run("similar", model_file, "bird1")
+    assert run("train", corpus_file, "--start", ours, "--freeze", "-o", ours, "-q")[0] == 0
+    among = run("similar", ours, "bird1", "--among", "fish1", "bird2")[1]
+    assert among.split()[1::2] == ["bird2", "fish1"]

@@ -46,5 +46,6 @@ def test_a_phrase_is_kept_for_queries_and_new_text(sentences, tmp_path):
         *["a", "chief_executive_officer"],
         *["no", "chief", "executive", "officer"],
     ]
+    assert model.phrases.join_known(["chief", "executive"], model) == ["chief", "executive"]
     further = lexloom.train(["The chief executive officer spoke."] * 9, start=model)
     assert further.counts[further.get_index("chief executive officer")] == 29

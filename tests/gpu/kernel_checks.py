@@ -11,7 +11,7 @@ from triton.backends.compiler import GPUTarget
 
 from lexloom.kernels import tiles
 
-CASES = [(16, 1, False), (112, 5, False), (112, 8, True), (304, 5, False), (48, 20, True)]
+CASES = [(16, 1, False), (112, 5, False), (112, 8, True), (304, 5, True), (112, 20, True)]
 
 
 def problem(width, window, is_cbow, vocabulary=60, length=150):

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
-from samples import theme_purity, topic_counts
+from samples import NEEDS_GPU, theme_purity, topic_counts
 from scipy.sparse import csr_array
 
 import lexloom
@@ -14,7 +13,6 @@ from lexloom.nmf import places
 from lexloom.vectors.methods import RECIPES
 
 waves = pytest.importorskip("waves", reason="needs Triton", exc_type=ModuleNotFoundError)
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 METHODS = pytest.mark.parametrize("method", ["skipgram", "cbow"])
 
 
@@ -35,12 +33,12 @@ def test_the_kernel_compiles_and_fits_the_chip(capability, shared_bytes):
     check_kernel("compile", capability, shared_bytes)
 
 
-@needs_gpu
+@NEEDS_GPU
 def test_the_kernel_on_a_gpu_equals_the_references():
     check_kernel("cuda")
 
 
-@pytest.fixture(params=["simulated", pytest.param("real", marks=needs_gpu)])
+@pytest.fixture(params=["simulated", pytest.param("real", marks=NEEDS_GPU)])
 def train(request, monkeypatch):
     if request.param == "simulated":
         waves.simulate(monkeypatch)
@@ -81,7 +79,7 @@ def test_crowded_rows_overshoot_unless_they_are_damped(sentences, monkeypatch, m
         lexloom.train(corpus, method, **options)
 
 
-@needs_gpu
+@NEEDS_GPU
 @pytest.mark.parametrize("method", [name for name in RECIPES if name != "pca"])
 def test_every_method_learns_resumes_and_saves_on_a_gpu(sentences, tmp_path, method):
     options = {"device": "cuda", "vector_size": 13, "held_out": 0.1, "checkpoint": tmp_path / "run"}
@@ -94,7 +92,7 @@ def test_every_method_learns_resumes_and_saves_on_a_gpu(sentences, tmp_path, met
     assert theme_purity(loaded) > 0.95
 
 
-@pytest.mark.parametrize("real", [False, pytest.param(True, marks=needs_gpu)])
+@pytest.mark.parametrize("real", [False, pytest.param(True, marks=NEEDS_GPU)])
 @pytest.mark.parametrize(
     "options", [{"beta_loss": 1}, {"beta_loss": 1, "alpha_W": 0.01}, {}], ids=str
 )

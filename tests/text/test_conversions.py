@@ -13,6 +13,7 @@ import lexloom
 from lexloom import InputError, InputWarning
 from lexloom.text import files
 from lexloom.text.sources import read_documents
+from lexloom.text.types import Layout
 
 TITLE = "Birds and Fishes"
 PARAGRAPHS = [
@@ -99,6 +100,7 @@ def test_a_page_that_misuses_its_tags_keeps_its_text(tmp_path):
         ("~$lock.docx", b"owner", "damaged"),
         ("old.rtf", r"{\rtf1 text}", "save it as"),
         ("cut.txt.gz", gzip.compress(CLEAN.encode())[:-30], "cut short"),
+        ("cut.jsonl", '{"text": "a', "not a record"),
         ("package.json", '{"name": "a", "version": "1"}', "'name', 'version'"),
     ],
     ids=lambda value: value if len(value) < 15 else "",
@@ -130,3 +132,26 @@ def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
     ]:
         with pytest.raises(InputError, match=message):
             read_sentences(write(tmp_path / name, data))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        ("a.md", "A List<Object> in <main>.\n\n<b>More</b>", "A List<Object> in <main>.\n\nMore"),
+        ("a.md", '!!! note "Hint"\n    Indented prose.\n', "Indented prose."),
+        ("a.xhtml", '<head><script src="a.js"/></head><main></main><p>Text</p>', "Text"),
+        (
+            "a.xml",
+            "<r><t>Cats</t><d><![CDATA[<p>Cats <b>nap</b></p>]]></d></r>",
+            "Cats\n\nCats nap",
+        ),
+    ],
+)
+def test_markup_that_an_html_parser_would_swallow(tmp_path, name, data, expected):
+    assert next(read_documents(write(tmp_path / name, data))).text == expected
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_converted_file_alone_divides_into_paragraphs(tmp_path, name):
+    found = read_documents(write(tmp_path / name, FORMS[name]()), Layout(division="auto"))
+    assert [document.text for document in found] == [TITLE, *PARAGRAPHS]

@@ -79,11 +79,12 @@ def test_gensims_files_load(model, tmp_path, monkeypatch, binary, block):
     [
         "2 2\na 1 0.5 \nb -2 1e1 \n",
         "\ufeff2 2\r\na 1.0 .5\r\n\r\nb -2. +1E+1",
+        "2 2\ra 1 0.5\rb -2 10\r",
         "a\t1\t0.5\nb  -2  10\n\n",
         "2 2\na 1 0.5\nb -2 10\n".encode("utf-16"),
         gzip.compress(b"a 1 0.5\nb -2 10\n"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_text_as_tools_and_editors_save_it(load, data):
     assert_same(load(data), ["a", "b"], [[1, 0.5], [-2, 10]])
@@ -154,3 +155,10 @@ def test_our_own_file_maps_and_limits(model, model_file):
     assert not mapped.vectors.flags.writeable
     assert mapped.most_similar("bird1") == model.most_similar("bird1")
     assert_same(lexloom.load(model_file, limit=5), model.index_to_key[:5], model.vectors[:5])
+
+
+def test_an_export_never_replaces_a_model(model, tmp_path):
+    model.save(tmp_path / "model")
+    for name in "model", "other.lexloom.gz":
+        with pytest.raises(InputError, match="names a lexloom model"):
+            model.export(tmp_path / name)

@@ -64,3 +64,10 @@ def test_integers_in_any_container_give_one_model(ids, tmp_path):
     assert {key for key, _ in found} <= set(ids[25:50].tolist())
     with pytest.raises(lexloom.UnknownWordError):
         trained[3 if ids[1] > 1 else 200]
+
+
+def test_a_start_with_capitals_keeps_its_spellings():
+    old = WordVectors(["Paris", "is", "big"], np.eye(3))
+    new = lexloom.train(["Paris is big and PARIS is old."] * 50, start=old, freeze=True)
+    assert list(new) == ["Paris", "is", "big", "and", "old"]
+    np.testing.assert_array_equal(new.get_text_vector("Paris is"), old.get_text_vector("Paris is"))

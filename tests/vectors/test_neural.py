@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import reference
 import torch
-from samples import read_corpus
+from samples import DEVICES, read_corpus
 from torch.nn import functional
 
 import lexloom
@@ -15,7 +15,6 @@ from lexloom.vectors.neural.cbow_softmax import CbowHidden, CbowSoftmax
 from lexloom.vectors.neural.skipgram_softmax import SkipgramSoftmax
 
 WINDOW = 3
-DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif("not torch.cuda.is_available()"))]
 
 
 @pytest.fixture

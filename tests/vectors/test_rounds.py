@@ -6,14 +6,19 @@ from itertools import chain
 
 import numpy as np
 import pytest
-from samples import theme_purity
+from samples import DEVICES, theme_purity
 
 import lexloom
 
 
+@pytest.fixture(params=DEVICES)
+def device(request):
+    return request.param
+
+
 @pytest.fixture(params=["skipgram", "cbow"])
-def train(request):
-    return partial(lexloom.train, method=request.param, vector_size=13)
+def train(request, device):
+    return partial(lexloom.train, method=request.param, vector_size=13, device=device)
 
 
 @pytest.mark.parametrize("workers", [1, 4, 8])

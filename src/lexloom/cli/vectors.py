@@ -112,6 +112,8 @@ def similar(
     near, far, allowed = (
         [_as_key(word, vectors) for word in group] for group in (words, negative or [], among or [])
     )
+    for word in allowed:
+        vectors.get_index(word)  # a typed word that is unknown is a slip
     neighbours = vectors.most_similar(near, far, topn, among=allowed or None)
     if as_json:
         print(json.dumps([{"word": word, "similarity": cosine} for word, cosine in neighbours]))
@@ -163,8 +165,6 @@ def export(
     check_outputs([model], output=output)
     if is_ours := format is None and output.suffix.lower() == ".lexloom":
         check_model_output(output, "vectors")
-    elif output.exists() and stored_kind(output):
-        raise InputError(f"{output} is a lexloom model; choose another output file.")
     vectors = lexloom.load(model, limit=limit, encoding=encoding)
     if is_ours:
         vectors.save(output)

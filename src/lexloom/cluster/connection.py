@@ -1,5 +1,7 @@
 """The option `cluster`: a Dask client, a scheduler's address, or "local"."""
 
+import signal
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import ExitStack, contextmanager
@@ -119,7 +121,8 @@ def connected(cluster: object, workers: int | None = None) -> Iterator[Cluster |
             dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
         )
         if cluster == "local":
-            cluster = stack.enter_context(local_cluster(min(workers or 2**20, usable_cores())))
+            with _deaf_to_interrupts():
+                cluster = stack.enter_context(local_cluster(min(workers or 2**20, usable_cores())))
         if not isinstance(cluster, Client):
             try:
                 client = Client(cluster, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
@@ -129,6 +132,19 @@ def connected(cluster: object, workers: int | None = None) -> Iterator[Cluster |
                 ) from error
             cluster = stack.enter_context(client)
         yield Cluster(cluster)
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Processes started meanwhile stay so, and Ctrl-C is left to this one, which closes them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def local_cluster(processes: int) -> Any:

@@ -101,6 +101,47 @@ def _add(
 
 
 @triton.jit
+def _rows(
+    inputs: tl.tensor,
+    outputs: tl.tensor,
+    words: tl.tensor,
+    drawn: tl.tensor,
+    contexts: tl.tensor,
+    first: tl.tensor,
+    width: tl.constexpr,
+    columns: tl.constexpr,
+    is_cbow: tl.constexpr,
+) -> tl.tuple:
+    """A slice of the hidden vectors, of the centres' output rows, and of the noise rows."""
+    hidden = _load(inputs, words, first, width, columns)
+    if is_cbow:
+        hidden = _times(contexts, hidden) / tl.maximum(tl.sum(contexts, axis=1), 1.0)[:, None]
+    centres = _load(outputs, words, first, width, columns)
+    return hidden, centres, _load(outputs, drawn, first, width, columns)
+
+
+@triton.jit
+def _move(
+    tile_rows: tl.tuple,
+    rows: tl.tuple,
+    slopes: tl.tuple,
+    first: tl.tensor,
+    width: tl.constexpr,
+    columns: tl.constexpr,
+    is_cbow: tl.constexpr,
+) -> None:
+    inputs, outputs, words, drawn, contexts = tile_rows
+    hidden, centres, noise_rows = rows
+    errors, noise_errors, input_steps, centre_steps, noise_steps = slopes
+    change = _times(errors, centres) + _times(noise_errors, noise_rows)
+    if is_cbow:  # as in word2vec, each context word takes the whole step of the mean
+        change = _times(tl.trans(contexts), change)
+    _add(inputs, words, input_steps, change, first, width, columns)
+    _add(outputs, words, centre_steps, _times(tl.trans(errors), hidden), first, width, columns)
+    _add(outputs, drawn, noise_steps, _times(tl.trans(noise_errors), hidden), first, width, columns)
+
+
+@triton.jit
 def _steps(
     rows: tl.tensor, products: tl.tensor, crowd: tl.tensor, rate: tl.tensor, stiffness: tl.tensor
 ) -> tl.tensor:
@@ -163,14 +204,14 @@ def train_tiles(
 
     scores = tl.zeros((length, length), tl.float32)
     noise_scores = tl.zeros((length, noise_words), tl.float32)
-    for first in tl.static_range(0, width, columns):
-        hidden = _load(inputs, words, first, width, columns)
-        if is_cbow:
-            hidden = _times(contexts, hidden) / tl.maximum(sizes, 1.0)[:, None]
-        centres = _load(outputs, words, first, width, columns)
-        noise_rows = _load(outputs, drawn, first, width, columns)
-        scores += _times(hidden, tl.trans(centres))
-        noise_scores += _times(hidden, tl.trans(noise_rows))
+    last: tl.constexpr = (width - 1) // columns * columns
+    for first in tl.range(0, last, columns, num_stages=1):
+        rows = _rows(inputs, outputs, words, drawn, contexts, first, width, columns, is_cbow)
+        scores += _times(rows[0], tl.trans(rows[1]))
+        noise_scores += _times(rows[0], tl.trans(rows[2]))
+    held = _rows(inputs, outputs, words, drawn, contexts, last, width, columns, is_cbow)
+    scores += _times(held[0], tl.trans(held[1]))
+    noise_scores += _times(held[0], tl.trans(held[2]))
 
     loss = tl.sum(targets * _softplus(-scores)) + tl.sum(
         noise_weights[:, None] * _softplus(noise_scores)
@@ -185,25 +226,10 @@ def train_tiles(
     noise_products = tl.zeros((noise_words,), tl.float32) + tl.sum(noise_weights)
     noise_steps = _steps(drawn, noise_products, crowd + vocabulary, rate, stiffness)
 
-    # Backwards, since the last slice is still on the chip.
-    for first in tl.static_range((width - 1) // columns * columns, -1, -columns):
-        if first + columns < width:
-            hidden = _load(inputs, words, first, width, columns)
-            if is_cbow:
-                hidden = _times(contexts, hidden) / tl.maximum(sizes, 1.0)[:, None]
-            centres = _load(outputs, words, first, width, columns)
-            noise_rows = _load(outputs, drawn, first, width, columns)
-        change = _times(errors, centres) + _times(noise_errors, noise_rows)
-        if is_cbow:  # as in word2vec, each context word takes the whole step of the mean
-            change = _times(tl.trans(contexts), change)
-        _add(inputs, words, input_steps, change, first, width, columns)
-        _add(outputs, words, centre_steps, _times(tl.trans(errors), hidden), first, width, columns)
-        _add(
-            outputs,
-            drawn,
-            noise_steps,
-            _times(tl.trans(noise_errors), hidden),
-            first,
-            width,
-            columns,
-        )
+    # The last slice is still on the chip, and is the only one of a row of up to 128 numbers.
+    tile_rows = inputs, outputs, words, drawn, contexts
+    slopes = errors, noise_errors, input_steps, centre_steps, noise_steps
+    _move(tile_rows, held, slopes, last, width, columns, is_cbow)
+    for first in tl.range(0, last, columns, num_stages=1):
+        again = _rows(inputs, outputs, words, drawn, contexts, first, width, columns, is_cbow)
+        _move(tile_rows, again, slopes, first, width, columns, is_cbow)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lexloom.cluster.connection import Cluster
 from lexloom.cores import one_blas_thread, threads
+from lexloom.devices import on_device
 from lexloom.nmf.inputs import Values
 from lexloom.nmf.matrix import Matrix, on_threads
 
@@ -22,7 +23,8 @@ def placed(values: Values, workers: int, elsewhere: Elsewhere) -> Iterator[Matri
     if elsewhere.device != "cpu":
         from lexloom.nmf.device import DeviceMatrix
 
-        yield DeviceMatrix(values, elsewhere.device)
+        with on_device(elsewhere.device, tensor_cores=False):
+            yield DeviceMatrix(values, elsewhere.device)
     elif elsewhere.cluster:
         from lexloom.nmf.remote import RemoteMatrix
 

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
+from contextlib import suppress
 from typing import Any
 
 from lexloom.arrays import Float32s
@@ -22,6 +23,7 @@ class RemoteMatrix(Matrix):
 
     def __init__(self, values: Values, pool: Executor | None, cluster: Cluster) -> None:
         self._cluster, self._lock = cluster, threading.Lock()
+        self.abandoned = False
         self._shared: dict[int, Any] = {}
         super().__init__(values, pool)
 
@@ -31,6 +33,9 @@ class RemoteMatrix(Matrix):
     def map(self, function: Callable[[Any], Result]) -> list[Result]:
         try:
             return super().map(function)
+        except BaseException:
+            self.abandoned = True  # or Ctrl-C would wait for workers that may never come
+            raise
         finally:
             self._shared.clear()
 
@@ -82,9 +87,13 @@ class _RemoteBlock:
 
     def _call(self, method: str, changed: int, *arguments: Any) -> Any:
         """The first `changed` arguments are arrays that the method changes in place."""
-        result, arrays = self._matrix.call(
-            _on_worker, self._block, method, changed, *arguments
-        ).result()
+        future = self._matrix.call(_on_worker, self._block, method, changed, *arguments)
+        while not future.done():
+            if self._matrix.abandoned:
+                raise CancelledError
+            with suppress(TimeoutError):
+                future.exception(timeout=1)
+        result, arrays = future.result()
         for target, array in zip(arguments, arrays, strict=False):
             target[:] = array
         return result

@@ -59,5 +59,7 @@ def _matches(reading: Reading, query: str, vectors: WordVectors | None) -> Itera
 
 def _neighbours(word: str, vectors: WordVectors) -> list[tuple[str, float]]:
     key = next((form for form in (word, word.title(), word.upper()) if form in vectors), None)
+    if key is None and vectors.subwords and vectors.subwords.vector(word) is not None:
+        key = word
     found = vectors.most_similar(key, topn=_NEIGHBOURS) if key else []
     return [(other, cosine) for other, cosine in found if cosine >= _LEAST_COSINE]

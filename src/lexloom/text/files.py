@@ -31,7 +31,7 @@ _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 _TAIL = 1 << 16  # of a block, searched for a place to cut
 
 
-class NotTextError(InputError):
+class UnreadableError(InputError):
     """A file holds something other than text, or is damaged."""
 
 
@@ -89,7 +89,7 @@ def read_bytes(path: Path) -> Iterator[bytes]:
                 block = stream.read(BLOCK_BYTES)
             # Each decompressor has exceptions of its own, with no common base.
             except Exception as error:
-                raise NotTextError(f"{path} is damaged or cut short: {error}.") from error
+                raise UnreadableError(f"{path} is damaged or cut short: {error}.") from error
             if not block:
                 return
             size += len(block)
@@ -106,7 +106,7 @@ def decode(path: Path, encoding: str | None) -> Iterator[str]:
         # Short of the block's end, so that a character cut in two there is forgiven.
         guess = chardet.detect(head, max_bytes=BLOCK_BYTES - 1, compat_names=False)
         if guess["encoding"] is None:
-            raise NotTextError(f"{path} is not a text file: it looks like {guess['mime_type']}.")
+            raise UnreadableError(f"{path} is not a text file: it looks like {guess['mime_type']}.")
         encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
         if not encoding.startswith("utf"):
             warn(f"{path} is not valid UTF-8 and is read as {encoding}; {_REMEDY}")

@@ -65,7 +65,9 @@ def _read(path: Path, blocks: Iterator[str], layout: Layout) -> Iterator[Documen
         return read_spreadsheet(path, layout)
     if _is_table(path, layout):
         return _read_table(path, blocks, layout)
-    if layout.division == "paragraphs":
+    if layout.division == "paragraphs" or (
+        layout.division == "auto" and suffix_of(path) in CONVERTED
+    ):
         return paragraphs(lines(blocks), path)
     if layout.division in ("lines", "auto"):
         return filled_lines(lines(blocks), path, chosen=layout.division == "lines")

@@ -11,7 +11,7 @@ import numpy as np
 
 from lexloom.arrays import Int64s
 from lexloom.errors import InputError, MissingExtraError, warn
-from lexloom.text.files import STDIN, NotTextError, find_files, is_own_report
+from lexloom.text.files import STDIN, UnreadableError, find_files, is_own_report
 from lexloom.text.formats import as_passages, read_in_pieces, read_whole
 from lexloom.text.tables.columns import NoColumnError, documents_of, is_missing
 from lexloom.text.types import Document, DocumentEnd, Layout, Passage, Source
@@ -121,7 +121,7 @@ def _read_path(path: Path, read: Callable[[Path], Iterable[Piece]]) -> Iterator[
             for piece in () if is_own_report(file) else read(file):
                 started = True
                 yield piece
-        except (NotTextError, NoColumnError, MissingExtraError, OSError) as error:
+        except (UnreadableError, NoColumnError, MissingExtraError, OSError) as error:
             if (skipped := skipped + 1) == len(files):
                 raise
             reason = f"{file}: {error.strerror}." if isinstance(error, OSError) else error

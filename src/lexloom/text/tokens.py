@@ -1,6 +1,6 @@
 """Splitting new text as a model's training did."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from lexloom.errors import InputError
@@ -12,7 +12,6 @@ from lexloom.text.words import split_words, split_words_and_marks
 def split_as_trained(
     text: str, settings: Mapping[str, Any], phrases: Phrases, known: Container[object]
 ) -> list[str]:
-    """A phrase that did not make it into the vocabulary stays as its words."""
     if (tokenizer := settings.get("tokenizer")) == "custom":
         raise InputError(
             "This model was trained on ready tokens; give a list of tokens, not a text."
@@ -24,16 +23,7 @@ def split_as_trained(
     if not phrases:
         return split(text)
     lines = (sentence_lines(text) if tokenizer == "words" else text).splitlines()
-    return [token for line in lines for token in _with_phrases(split(line), phrases, known)]
-
-
-def _with_phrases(words: list[str], phrases: Phrases, known: Container[object]) -> Iterator[str]:
-    remaining = iter(words)
-    for token in phrases[words]:
-        parts = [next(remaining)]
-        while len("_".join(parts)) < len(token):
-            parts.append(next(remaining))
-        yield from [token] if token in known else parts
+    return [token for line in lines for token in phrases.join_known(split(line), known)]
 
 
 def _as_known(chunk: str, known: Container[object]) -> list[str]:

@@ -19,6 +19,8 @@ _INHERITED = ("tokenizer", "punctuation")
 _USUAL_LENGTH = 3.0
 # Without an output table, this share of the training learns one while the old words stand still.
 _WARM_UP = 0.3
+# Defaults. The many epochs that suit a small text would pull old words toward its accidents.
+_RATE, _EPOCHS = 0.025, 5
 
 
 class HeadStart:
@@ -41,8 +43,10 @@ class HeadStart:
         self._scale = 1 if has_tables else _USUAL_LENGTH / (float(np.median(lengths)) or 1)
         # What centring took from the old vectors, and must take from the new ones.
         self._offset = from_tables(self._inputs[:1], self._outputs, self._table)[0] - old.vectors[0]
-        self._frozen = np.full(len(old), freeze is True)
-        if not isinstance(freeze, bool):
+        self._frozen = np.zeros(len(old), bool)
+        if isinstance(freeze, bool | np.bool_):
+            self._frozen[:] = freeze
+        else:
             words = [freeze] if isinstance(freeze, str | int) else freeze
             self._frozen[list(map(old.get_index, words))] = True
 
@@ -50,14 +54,30 @@ class HeadStart:
         """The given options, with the defaults that the old model implies."""
         settings = self.old.settings
         bound = {"vector_size": self.old.vector_size, "table": self._table, "center": False}
-        for name in (*bound, "min_n", "max_n", "phrases"):
-            if given.get(name) not in (None, bound.get(name)):
+        sizes = self.old.subwords
+        self._inherited = {
+            "min_n": sizes.min_n if sizes else 0,
+            "max_n": sizes.max_n if sizes else 0,
+            "phrases": bool(self.old.phrases),
+            "center": bool(settings.get("center")),
+        }
+        for name, value in (bound | self._inherited).items():
+            if given.get(name) not in (None, value):
                 raise InputError(
                     f"The model to start from decides {name!r}; leave that option out."
                 )
-        inherited = {name: x for name in _INHERITED if (x := settings.get(name)) != "custom"}
-        chosen = {name: x for name, x in given.items() if x is not None}
-        return {"alpha": 0.025, **inherited, **chosen, **bound}
+        defaults = {name: x for name in _INHERITED if (x := settings.get(name)) != "custom"}
+        defaults |= {"alpha": _RATE, "epochs": None if self._frozen.all() else _EPOCHS}
+        chosen = {
+            name: x for name, x in given.items() if x is not None and name not in self._inherited
+        }
+        return {**defaults, **chosen, **bound}
+
+    def spellings(self) -> dict[Word, Word]:
+        """From lower-cased words to the old model's commonest spelling, where it has no other."""
+        old = self.old
+        words = [word for word in reversed(old.index_to_key) if isinstance(word, str)]
+        return {word.lower(): word for word in words if word.lower() not in old.key_to_index}
 
     def bind(self, words: list[Word]) -> None:
         """Take the vocabulary of the new text, which the methods below go by."""
@@ -114,8 +134,13 @@ class HeadStart:
             output_vectors=merged(self._outputs, new.output_vectors) if tables else None,
             counts=None if counts is None else counts[order],
             subwords=old.subwords,
-            settings=new.settings | {"center": bool(old.settings.get("center"))},
+            settings=new.settings | self._inherited | {"tokenizer": self._tokenizer(new)},
         )
+
+    def _tokenizer(self, new: WordVectors) -> Any:
+        """Texts are split as before, unless another way was chosen now."""
+        before, now = self.old.settings.get("tokenizer"), new.settings["tokenizer"]
+        return before if before is None or now == "custom" else now
 
     def _restore(self, inputs: Float32s, outputs: Float32s, which: Bools) -> None:
         inputs[which] = self._inputs[self._rows[which]] * self._scale

@@ -55,6 +55,9 @@ class Lookups(Model):
             raise UnknownWordError(key, self.index_to_key)
         return default if index is None else index  # type: ignore[return-value]
 
+    def has_index_for(self, key: Word) -> bool:
+        return self._find(key) is not None
+
     def get_vector(self, key: Word, norm: bool = False) -> Float32s:
         """A copy of the word's vector; with `norm`, of unit length."""
         return unit_rows(self._row(key)) if norm else np.array(self._row(key))
@@ -99,7 +102,10 @@ class Lookups(Model):
 
     def get_text_vector(self, text: str | Iterable[Word]) -> Float32s:
         """The mean of the unit vectors of a text's tokens; zeros if none of them has a vector."""
-        tokens: list[Any] = self.tokenize(text) if isinstance(text, str) else self.phrases[text]  # type: ignore[index]
+        if isinstance(text, str):
+            tokens = self.tokenize(text)
+        else:
+            tokens = self.phrases.join_known(self._listed(text), self.key_to_index)
         indices = list(map(self.key_to_index.get, tokens))
         known = [index for index in indices if index is not None]
         total, count = self._inverse_lengths()[known] @ self._vectors[known], len(known)

@@ -44,7 +44,7 @@ def learn(
     tokenizer = "custom" if corpus.pretokenized else options["tokenizer"]
     settings = {"method": method, **dict(sorted(options.items())), "tokenizer": tokenizer}
     check_memory(corpus, method, numeric, options["device"] == "cpu" and not support.cluster)
-    with on_device(options["device"]):
+    with on_device(options["device"], tensor_cores=True):
         layers, history, tokens = _run(corpus, method, numeric, settings, reporter, support)
     if corpus.longest_sentence > 1 and not tokens:
         raise InputError(

@@ -172,6 +172,8 @@ class Queries(Lookups):
     ) -> Neighbours | Float32s:
         return self.similar_by_vector(word, topn, restrict_vocab)
 
+    similar_by_key = similar_by_word
+
     def _query(self, positive: Terms, negative: Terms) -> tuple[Float32s, set[int]]:
         """The unit vector to search by, and the rows of the words in it."""
         if negative is None and isinstance(positive, str) and positive in self:
@@ -179,7 +181,7 @@ class Queries(Lookups):
             return self._vectors[row] * self._inverse_lengths()[row], {row}
         # As in gensim, a weight that is given stands as it is, also among the negative terms.
         pairs = [
-            term if isinstance(term, tuple) else (term, sign)
+            tuple(term) if isinstance(term, tuple | list) else (term, sign)
             for terms, sign in ((positive, 1.0), (negative, -1.0))
             for term in self._listed(terms)
         ]

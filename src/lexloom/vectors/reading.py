@@ -45,10 +45,18 @@ def read(
     old, cluster = support.start.old if support.start else None, support.cluster
     readers = Readers(cluster.executor, len(cluster.homes())) if cluster else None
     min_count, phrases = options["min_count"], old.phrases if old else Phrases()
+    folds = options["tokenizer"] == "words"
+    spellings = support.start.spellings() if support.start and folds else {}
     parts = [word for pairs in phrases.passes for pair in pairs for word in pair]
     counted = count(
-        source, options, [*old.index_to_key, *parts] if old else (), readers, reporter.advance
+        source,
+        options,
+        [*old.index_to_key, *parts, *spellings] if old else (),
+        readers,
+        reporter.advance,
     )
+    if spellings and not counted.pretokenized:
+        counted = replace(counted, words=[spellings.get(word, word) for word in counted.words])
     if options["phrases"]:
         reporter.start_stage("Finding phrases")
         counted, phrases = learn_phrases(counted, min_count, options["phrase_threshold"])

@@ -94,7 +94,10 @@ class WordVectors(Queries, Shown):
         """
         from lexloom.vectors.formats.writing import write_foreign
 
-        write_foreign(Path(path).expanduser(), format, self.index_to_key, self._vectors)
+        path = Path(path).expanduser()
+        if ".lexloom" in map(str.lower, path.suffixes) or (path.is_file() and stored_kind(path)):
+            raise InputError(f"{path} names a lexloom model; export to another file, or use save.")
+        write_foreign(path, format, self.index_to_key, self._vectors)
 
 
 def load(

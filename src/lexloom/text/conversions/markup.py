@@ -1,16 +1,21 @@
-"""HTML, Markdown and mail, without their markup and navigation."""
+"""HTML, Markdown, XML and mail, without their markup and navigation."""
 
 import email
 import email.policy
 import re
+import textwrap
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
+from xml.etree import ElementTree
 
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 _NEVER_PROSE = (
     "head, script, style, template, noscript, svg, iframe, object, select, button, textarea, rt, "
-    "nav, dialog, pre > code, [hidden], [role=navigation], [role=search], [role=doc-noteref], "
+    "nav, dialog, pre > code, [hidden]:not([hidden=until-found]), [role=navigation], "
+    "[role=search], [role=doc-noteref], "
     "sup.reference, .headerlink, .mw-editsection"
 )
 _NAMES = "nav navbar navigation menu sidebar breadcrumb breadcrumbs footer toc cookie-banner"
@@ -27,14 +32,26 @@ _BLOCKS = (
 )
 _PARAGRAPH, _LINE = "\N{PARAGRAPH SEPARATOR}", "\N{LINE SEPARATOR}"
 _LINK_SHARE = 0.9
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ ?[:=](?s:.*?)\n\1\n")
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:#.*\n)*[\w-]+ ?[:=](?s:.*?)\n\1\n")
+# As XHTML allows. In HTML such an element would take in the rest of the page.
+_SELF_CLOSED = re.compile(r"<(script|title|style|textarea|iframe|object|button)\b([^<>]*)/>")
+# In Markdown any other, as in List<Object>, is text.
+_UNKNOWN_TAG = re.compile(
+    rf"<(?=/?[A-Za-z])(?!/?(?:{_BLOCKS.replace(', ', '|')}|a|b|br|center|code|del|details|em|i|img"
+    r"|kbd|picture|s|small|source|span|strong|sub|sup|tbody|td|th|thead|u)\b)"
+)
+_SCRIPT = re.compile(r"(?s)<(script|style)\b.*?</\1>")
+_ADMONITION = re.compile(r"(?m)^(?:!!!|\?\?\?\+?) .*\n((?:\n|(?:    |\t).*\n?)*)")
 
 
 def from_html(html: str) -> str:
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
     _remove(tree.css(_NEVER_PROSE))
-    if (body := tree.css_first("main, [role=main]") or tree.body) is None:
+    if (body := tree.body) is None:
         return ""
+    mains = [node for node in tree.css("main, [role=main]") if _size(node)]
+    if mains and all(node.text() in mains[0].text() for node in mains):
+        body = mains[0]
     size = _size(body)
     _remove([node for node in body.css(_AROUND_PROSE) if 2 * _size(node) < size])
     _remove([node for node in body.css("ul, ol") if _is_menu(node) and 2 * _size(node) < size])
@@ -56,7 +73,23 @@ def from_html(html: str) -> str:
 
 def from_markdown(text: str) -> str:
     parser = MarkdownIt().enable(["table", "strikethrough"])
-    return from_html(parser.render(_FRONT_MATTER.sub("", text)))
+    for kind in "html_inline", "html_block":
+        parser.add_render_rule(kind, _known_tags_only)
+    text = _ADMONITION.sub(lambda note: textwrap.dedent(note[1]), _FRONT_MATTER.sub("", text))
+    return from_html(parser.render(text))
+
+
+def from_xml(text: str) -> str:
+    """An element that holds text is a paragraph, with any others inside it."""
+
+    def paragraphs(element: ElementTree.Element) -> Iterator[str]:
+        if "".join([element.text or "", *(child.tail or "" for child in element)]).strip():
+            content = "".join(element.itertext()).strip()
+            yield from_html(content) if "</" in content else content  # feeds hold HTML as text
+        else:
+            yield from chain.from_iterable(map(paragraphs, element))
+
+    return "\n\n".join(paragraphs(ElementTree.fromstring(text)))
 
 
 def from_mail(data: bytes) -> str:
@@ -67,6 +100,10 @@ def from_mail(data: bytes) -> str:
     if body and body.get_content_subtype() == "html":
         text = from_html(text)
     return f"{message.get('subject', '')}\n\n{text}".replace("\r\n", "\n").strip()
+
+
+def _known_tags_only(_: object, tokens: Any, index: int, *__: object) -> str:
+    return _UNKNOWN_TAG.sub("&lt;", _SCRIPT.sub("", tokens[index].content))
 
 
 def _size(node: Any) -> int:

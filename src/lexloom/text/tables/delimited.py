@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from lexloom.errors import InputError
-from lexloom.text.files import MOST_CHARACTERS, suffix_of
+from lexloom.text.files import MOST_CHARACTERS, UnreadableError, suffix_of
 from lexloom.text.sentences import ends_in_stop
 from lexloom.text.tables.columns import SAMPLE_ROWS, Row
 from lexloom.text.tables.grids import Line, named_rows
@@ -87,7 +86,7 @@ def _parse(path: Path, lines: Iterable[str], separator: str, quoted: bool) -> It
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
+        raise UnreadableError(
             f"The row at line {number} of {path} has a stray quotation mark ({error}); "
             "inside a cell it must be doubled."
         ) from error

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from statistics import mode
 
-from lexloom.errors import InputError
+from lexloom.text.files import UnreadableError
 from lexloom.text.sentences import ends_in_stop
 from lexloom.text.tables.columns import SAMPLE_ROWS, USUAL_NAME, Row, plain_name
 
@@ -28,7 +28,7 @@ def named_rows(grid: Iterable[Line], wanted: str | None, table: str) -> Iterator
         first += 2  # Qualtrics has three rows of header
     for number, cells in chain(head[first:], rest):
         if len(cells) > len(names) and _extent(cells) > len(names):
-            raise InputError(
+            raise UnreadableError(
                 f"Line {number} of {table} has {_extent(cells)} cells, but the header has "
                 f"{len(names)}; a cell that holds the separator must be in quotation marks."
             )

@@ -6,8 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from lexloom.errors import InputError
-from lexloom.text.files import limited, lines, suffix_of
+from lexloom.text.files import UnreadableError, limited, lines, suffix_of
 
 
 def read_json(path: Path, head: str, rest: Iterable[str]) -> Iterator[tuple[int, Any]]:
@@ -42,6 +41,6 @@ def _parse(text: str, complaint: str) -> Any:
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise InputError(
+        raise UnreadableError(
             f"{complaint} in JSON ({error}); give one record on each line, or an array of them."
         ) from error

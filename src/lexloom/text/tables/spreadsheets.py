@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 
 from lexloom.errors import warn
 from lexloom.extras import require_extra
-from lexloom.text.files import NotTextError, check_archive
+from lexloom.text.files import UnreadableError, check_archive
 from lexloom.text.tables.columns import (
     SAMPLE_ROWS,
     NoColumnError,
@@ -61,5 +61,5 @@ def _sheets(path: Path) -> dict[str, list[Line]]:
                     texts = (list(map(cell_text, cells)) for cells in sheet.to_python())
                     sheets[about.name] = list(enumerate(texts, sheet.start[0] + 1))
     except (BadZipFile, CalamineError) as error:
-        raise NotTextError(f"{path} cannot be read as a spreadsheet: {error}.") from error
+        raise UnreadableError(f"{path} cannot be read as a spreadsheet: {error}.") from error
     return sheets

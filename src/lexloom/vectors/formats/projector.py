@@ -19,7 +19,8 @@ def metadata_path(path: Path) -> Path:
 
 
 def is_projector(path: Path, head: bytes) -> bool:
-    return suffix_of(path) == ".tsv" and bool(_STARTS_WITH_FRACTION.match(head))
+    is_likely = suffix_of(path) == ".tsv" or metadata_path(path).exists()
+    return is_likely and bool(_STARTS_WITH_FRACTION.match(head))
 
 
 def read(path: Path, blocks: Iterable[bytes], limit: int | None) -> Rows:

@@ -25,6 +25,8 @@ def read_foreign(path: Path, limit: int | None, encoding: str | None) -> dict[st
         blocks, encoding = _as_utf8(chain([head], blocks)), None
         head = next(blocks, b"")
     head = head.removeprefix(codecs.BOM_UTF8)
+    if b"\n" not in head and b"\r" in head and text.is_text(head.replace(b"\r", b"\n")):
+        head, blocks = head.replace(b"\r", b"\n"), (part.replace(b"\r", b"\n") for part in blocks)
     if _PICKLE.match(head):
         raise InputError(
             f"{path} is a pickle, which could run any code and is never opened; if gensim saved "

@@ -20,7 +20,6 @@ from lexloom.vectors.rounds.schedule import Round
 
 # Enough tiles to fill a large GPU, but few enough that a small corpus still gets so many waves.
 MOST_TILES, FEWEST_WAVES = 256, 2000
-_LARGEST_VECTOR = 1024
 
 
 class Gpu:
@@ -28,11 +27,8 @@ class Gpu:
         corpus, method, options, _, _ = self._job = job
         self._device, self._is_cbow = torch.device(options["device"]), method == "cbow"
         self._window = min(options["window"], corpus.longest_sentence)
-        if self._window > WIDEST_WINDOW or options["vector_size"] > _LARGEST_VECTOR:
-            raise InputError(
-                f"On a GPU, {method} takes a 'window' of up to {WIDEST_WINDOW} words and a "
-                f"'vector_size' of up to {_LARGEST_VECTOR:,}."
-            )
+        if self._window > WIDEST_WINDOW:
+            raise InputError(f"On a GPU, {method} takes a 'window' of up to {WIDEST_WINDOW} words.")
         self._tokens = torch.empty(len(corpus.tokens), dtype=torch.int32, device=self._device)
         done = 0
         for piece in in_pieces(corpus.tokens):
