@@ -3,6 +3,7 @@
 Usage: python benchmarks/switching.py DATA_FOLDER [PART ...]
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -107,9 +108,9 @@ def ngrams(data: Path) -> None:
             for name, code in NGRAM_RUNS.items()
         }
         flags = f"-epoch {EPOCHS} -thread 2 -verbose 0 -output {folder}/model -input".split()
-        for name, command in (
-            commands | {"fastText": ["fasttext", "skipgram", *flags, corpus]}
-        ).items():
+        if shutil.which("fasttext"):
+            commands["fastText"] = ["fasttext", "skipgram", *flags, corpus]
+        for name, command in commands.items():
             usage = subprocess.run(
                 ["time", "-f", "%e %M", *command], capture_output=True, check=True
             )

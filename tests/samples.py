@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from lexloom.corpus.corpus import build_corpus
 from lexloom.corpus.reader import count_text
