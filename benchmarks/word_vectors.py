@@ -4,7 +4,6 @@ Usage: python benchmarks/word_vectors.py DATA_FOLDER [PART ...]
 """
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -78,17 +77,6 @@ def defaults(data: Path) -> None:
         row(corpus, method, *measure(data, run_lexloom, corpus, method, workers=2))
 
 
-def workers(data: Path) -> None:
-    """settings | method | workers | seconds | analogies | MEN, on Wikipedia"""
-    for (label, seeds, settings), method, count in product(
-        [("gensim's", 2, SAME_SETTINGS), ("default", 1, {})], METHODS, (1, 8)
-    ):
-        scores = measure(
-            data, run_lexloom, "wikipedia", method, seeds, **settings | {"workers": count}
-        )
-        row(label, method, count, *scores)
-
-
 def reading(data: Path) -> None:
     """speed-up | lexloom's seconds | gensim's seconds, from raw Wikipedia, medians of three"""
     path = data / "corpora/wikipedia.txt"
@@ -103,24 +91,6 @@ def reading(data: Path) -> None:
             Word2Vec().build_vocab(map(simple_preprocess, lines))
         theirs.append(time.perf_counter() - started)
     row(f"{median(theirs) / median(ours):.1f}x", f"{median(ours):.2f}", f"{median(theirs):.2f}")
-
-
-def memory(data: Path) -> None:
-    """corpus | workers | peak MB in training | peak MB of the whole command, skip-gram (Linux)"""
-    for corpus, count in [("wikipedia", 2), ("wikipedia", 8), *(("million", n) for n in (1, 2, 8))]:
-        flags = ["--tokenizer", "whitespace", "--workers", str(count), "--epochs", "4"]
-        flags += ["--min-count", "1"] * (corpus == "million")
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*TRAIN, tokens_file(data, corpus), "-o", f"{folder}/model", *flags]
-            with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-                peaks = [_peak_megabytes(process.pid) for _ in process.stderr]
-        # The last lines tell of epoch 3, epoch 4 and the saved file.
-        row(corpus, count, peaks[-3], peaks[-1])
-
-
-def _peak_megabytes(pid: int) -> int:
-    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return round(int(found[1]) * 1024 / 1e6) if found else 0
 
 
 def compiling(data: Path) -> None:
@@ -141,4 +111,4 @@ def compiling(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, gensim, variants, defaults, workers, reading, memory, compiling)
+    run_parts(__doc__, gensim, variants, defaults, reading, compiling)

@@ -32,6 +32,11 @@ def train_wave(inputs, outputs, wave, rate, sums):
     losses = (targets * softplus(-hidden @ leaves[1].mT)).sum((1, 2))
     losses = losses + (weights * softplus(hidden @ leaves[2].mT)).sum((1, 2))
     slopes = torch.autograd.grad(losses.sum(), leaves)
+    if wave.is_cbow:
+        squares = (
+            contexts * (contexts @ (words[:, :, None] == words[:, None]).to(sizes.dtype))
+        ).sum(2)
+        slopes[0].mul_((tiles.MOST_REPEATS * sizes / squares.clamp(min=1)).clamp(max=1)[..., None])
     sums[:] = torch.stack([losses.detach(), (sizes > 0).sum(1), sizes.sum(1)], dim=1)
     for table, rows, own, crowd, slope in [
         (
@@ -44,7 +49,9 @@ def train_wave(inputs, outputs, wave, rate, sums):
         (outputs, words, targets.sum(1), 1, slopes[1]),
         (outputs, wave.noise, weights.sum(1).expand(wave.noise.shape), 1, slopes[2]),
     ]:
-        uses = ((rows[:, :, None] == rows[:, None]) * own[:, None]).sum(2) + wave.crowd[crowd, rows]
+        copies = (rows[:, :, None] == rows[:, None]).to(sizes.dtype)
+        uses = (copies * own[:, None]).sum(2) + wave.crowd[crowd, rows]
+        uses *= 1 + tiles.ALONE * copies.mean(2) ** 2
         steps = rate / (rate * tiles.STIFFNESS * uses).clamp(min=1)
         table.index_add_(
             0, rows.flatten(), (slope * -steps[..., None]).flatten(0, 1).to(table.dtype)

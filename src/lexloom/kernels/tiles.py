@@ -22,6 +22,8 @@ NOISE_WORDS, WIDEST_WINDOW = 32, 56
 STIFFNESS = 0.3
 # Ten bits of mantissa are far finer than the noise of training. The sums are still in float32.
 _PRECISION = tl.constexpr("tf32")
+MOST_REPEATS, ALONE = 4.0, 8.0
+_MOST_REPEATS, _ALONE = tl.constexpr(MOST_REPEATS), tl.constexpr(ALONE)
 OPTIONS = {"num_warps": 8, "enable_fp_fusion": True}
 
 
@@ -134,8 +136,13 @@ def _move(
     hidden, centres, noise_rows = rows
     errors, noise_errors, input_steps, centre_steps, noise_steps = slopes
     change = _times(errors, centres) + _times(noise_errors, noise_rows)
-    if is_cbow:  # as in word2vec, each context word takes the whole step of the mean
-        change = _times(tl.trans(contexts), change)
+    if is_cbow:
+        # As in word2vec, each context word takes the whole step of the mean. A word that occurs m
+        # times takes m steps and weighs m times, so repeats are damped.
+        copies = _times(contexts, (words[:, None] == words[None, :]).to(tl.float32))
+        squares = tl.maximum(tl.sum(contexts * copies, axis=1), 1.0)
+        damping = tl.minimum(_MOST_REPEATS * tl.sum(contexts, axis=1) / squares, 1.0)
+        change = _times(tl.trans(contexts), change * damping[:, None])
     _add(inputs, words, input_steps, change, first, width, columns)
     _add(outputs, words, centre_steps, _times(tl.trans(errors), hidden), first, width, columns)
     _add(outputs, drawn, noise_steps, _times(tl.trans(noise_errors), hidden), first, width, columns)
@@ -146,7 +153,10 @@ def _steps(
     rows: tl.tensor, products: tl.tensor, crowd: tl.tensor, rate: tl.tensor, stiffness: tl.tensor
 ) -> tl.tensor:
     """Each row's rate, counting the products of its word in this tile and in the others."""
-    own = tl.sum(tl.where(rows[:, None] == rows[None, :], products[None, :], 0.0), axis=1)
+    same = (rows[:, None] == rows[None, :]).to(tl.float32)
+    own, share = tl.sum(same * products[None, :], axis=1), tl.sum(same, axis=1) / rows.shape[0]
+    # A word that fills the tile meets only itself, which is stiffer than meeting a mixture.
+    stiffness *= 1.0 + _ALONE * share * share
     damping = tl.maximum(stiffness * (own + tl.load(crowd + rows)), 1.0)
     return tl.where(products > 0, rate / damping, 0.0)
 
