@@ -3,10 +3,6 @@
 Usage: python benchmarks/word_vectors.py DATA_FOLDER [PART ...]
 """
 
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from itertools import product
@@ -27,7 +23,6 @@ from lexloom.corpus.reader import count_text
 from lexloom.text.sources import read_passages
 
 METHODS = ("skipgram", "cbow")
-TRAIN = [sys.executable, "-m", "lexloom", "train"]
 
 
 def measure(
@@ -93,22 +88,5 @@ def reading(data: Path) -> None:
     row(f"{median(theirs) / median(ours):.1f}x", f"{median(ours):.2f}", f"{median(theirs):.2f}")
 
 
-def compiling(data: Path) -> None:
-    """method | seconds of the first command | of the second, on a small file"""
-    for method in METHODS:
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*TRAIN, data / "corpora/russian.txt", "-o", f"{folder}/model", "-q"]
-            seconds = []
-            for _ in range(2):
-                started = time.perf_counter()
-                subprocess.run(
-                    [*command, "--method", method],
-                    env=os.environ | {"NUMBA_CACHE_DIR": folder},
-                    check=True,
-                )
-                seconds.append(f"{time.perf_counter() - started:.1f}")
-        row(method, *seconds)
-
-
 if __name__ == "__main__":
-    run_parts(__doc__, gensim, variants, defaults, reading, compiling)
+    run_parts(__doc__, gensim, variants, defaults, reading)

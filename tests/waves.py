@@ -13,6 +13,7 @@ def train_wave(inputs, outputs, wave, rate, sums):
     at = wave.starts[:, None] - wave.window + places
     present = (at >= 0) & (at < wave.text.shape[1])
     words, sentences, reaches = wave.text[:, at.clamp(0, wave.text.shape[1] - 1)].long()
+    words *= present
     reaches = reaches * (present & (places >= wave.window) & (places < len(places) - wave.window))
     gaps, same = (places[:, None] - places).abs(), sentences[:, :, None] == sentences[:, None]
     contexts = ((gaps > 0) & (gaps <= reaches[..., None]) & same & present[:, None]).to(
@@ -33,9 +34,8 @@ def train_wave(inputs, outputs, wave, rate, sums):
     losses = losses + (weights * softplus(hidden @ leaves[2].mT)).sum((1, 2))
     slopes = torch.autograd.grad(losses.sum(), leaves)
     if wave.is_cbow:
-        squares = (
-            contexts * (contexts @ (words[:, :, None] == words[:, None]).to(sizes.dtype))
-        ).sum(2)
+        alike = (words[:, :, None] == words[:, None]).to(sizes.dtype)
+        squares = (contexts * (contexts @ alike)).sum(2)
         slopes[0].mul_((tiles.MOST_REPEATS * sizes / squares.clamp(min=1)).clamp(max=1)[..., None])
     sums[:] = torch.stack([losses.detach(), (sizes > 0).sum(1), sizes.sum(1)], dim=1)
     for table, rows, own, crowd, slope in [

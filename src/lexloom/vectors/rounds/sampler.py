@@ -19,6 +19,8 @@ Tables = tuple[Float32s, Float32s]
 
 PROBES, _PROBE_WORDS = 512, 6
 _HOPELESS_LOSS = 1e4
+# In rounds of more tokens a worker than this, as on a cluster, the full fading discards too much.
+_LONG_ROUND = 800_000
 # Subsampling stretches a window, so a block that is copied takes this many on each side.
 _MARGIN_WINDOWS = 4
 
@@ -129,7 +131,9 @@ def curvatures(works: list[Work], rate: float, negative: int) -> tuple[Curvature
     tokens, examples = sum(work.tokens for work in works), sum(work.examples for work in works)
     if not tokens or not sum(work.loss for work in works) < _HOPELESS_LOSS * examples:
         return None
-    output_rate = rate * examples / tokens
+    # Too little fading lets several workers overshoot together, which two can hardly do.
+    easing = min(max(_LONG_ROUND * len(works) / tokens, 0.5 if len(works) > 2 else 0.2), 1)
+    output_rate = rate * examples / tokens * easing
     # In CBOW the words of a window move together, which is stiffer than each moving alone.
     input_rate = output_rate * (1 + negative) * math.sqrt(sum(w.pairs for w in works) / examples)
     return (
