@@ -4,7 +4,6 @@ A word is known by a hash of 64 bits. Each segment's hashes wait on a tape in or
 counts can be added up for one range of hashes at a time.
 """
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +19,7 @@ from lexloom.corpus.segments import Segment
 from lexloom.corpus.tape import Place, Tape
 from lexloom.errors import InputError
 from lexloom.kernels.interning import hash_words
-from lexloom.storage import pack_words
+from lexloom.storage import pack_words, unpack_words
 from lexloom.text.types import Word
 
 _RANGE_BITS = 8
@@ -90,9 +89,7 @@ class Ledger:
             present = np.flatnonzero(places >= 0)
             new = present[ids[places[present]] == 0]
             ids[places[new]] = FIRST_ID + len(words) + np.arange(len(new))
-            words += map(
-                json.loads(self._tape.read(filed.words).tobytes()).__getitem__, new.tolist()
-            )
+            words += map(unpack_words(self._tape.read(filed.words)).__getitem__, new.tolist())
             mapping = np.full(FIRST_ID + len(places), RARE_ID, np.int32)
             mapping[END_ID], mapping[FIRST_ID + present] = END_ID, ids[places[present]]
             mappings.append(self._tape.append(mapping))

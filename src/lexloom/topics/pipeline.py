@@ -171,8 +171,9 @@ def _described(
     overall = np.array([topic.share for topic in model.topics]) @ components + 1e-30
     # A term is worth quoting if it is frequent in the topic, and more so than elsewhere.
     worth = np.sqrt(components) * np.log(np.maximum(components / overall, 1) + 0.01)
+    half_of_strongest = weights.max(axis=1) / 2
     for number, row in enumerate(worth):
-        own = weights[:, number] * (weights[:, number] >= weights.max(axis=1) / 2)
+        own = weights[:, number] * (weights[:, number] >= half_of_strongest)
         found = find_quotes(documents, own * (matrix @ row), row, model.vocabulary)
         quotes.append([replace(quote, topic=number) for quote in found])
     shares = mean_shares(weights).tolist()
